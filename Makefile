@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench lock
+
+demo: .venv/.product
+	$(BIN)/stumper demo
+
+test: .venv/.tests
+	$(BIN)/pytest -n 2 --dist loadfile
+
+lint: .venv/.tests
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.tests $(patsubst benchmarks/peers/%.txt,.peers/%,$(wildcard benchmarks/peers/*.txt))
+	set -e; for script in benchmarks/bench_*.py; do $(BIN)/python -m benchmarks.$$(basename $$script .py); done
+
+# Needs uv. The lock pins versions for make and CI; the package itself takes wide ranges.
+lock:
+	uv pip compile --quiet --universal --all-extras --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml -o requirements.lock
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.product: pyproject.toml requirements.lock | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -c requirements.lock -e .
+	touch $@
+
+.venv/.tests: pyproject.toml requirements.lock | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -c requirements.lock -e '.[test,reasoning-gym]'
+	touch $@ .venv/.product
+
+# Peers are oracles and baselines. Each has an environment of its own, apart from the product.
+.peers/%: benchmarks/peers/%.txt
+	$(PYTHON) -m venv --clear $@
+	$@/bin/python -m pip install --quiet -r $< || { rm -rf $@; exit 1; }
+	touch $@
+
+.peers/llama:
+	micromamba create --yes --quiet --prefix $(abspath $@) --channel conda-forge 'llama.cpp=*=cpu*'

@@ -1,0 +1,3 @@
+from stumper.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The nouns that every other layer speaks in. Imports only the standard library."""

@@ -1,0 +1,28 @@
+"""Errors that are shown to people as they are, with no traceback."""
+
+from collections.abc import Iterable
+
+
+class StumperError(Exception):
+    """The work could not be done. Commands exit with status 1."""
+
+
+class InputError(StumperError, ValueError):
+    """Bad input. The message names the place, the cause and the fix. Commands exit with status 2."""
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the valid names nearest to a mistyped one."""
+    from difflib import get_close_matches
+
+    by_folded = {each.casefold(): each for each in sorted(known)}
+    if near := get_close_matches(name.casefold()[:100], by_folded, n=3):
+        return f"Did you mean {' or '.join(repr(by_folded[each]) for each in near)}?"
+    if not by_folded:
+        return "There are none to choose from."
+    names = list(by_folded.values())
+    return f"Choose from: {', '.join(names[:30])}{', …' if len(names) > 30 else '.'}"
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+    return InputError(f"unknown {kind} {name!r}. {suggestion(name, known)}")

@@ -1,0 +1,40 @@
+"""A family: a versioned generator of problems."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+from stumper.core.item import Item
+from stumper.core.rng import Rng
+from stumper.core.settings import changed, declared
+
+S = TypeVar("S")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Family(Generic[S]):
+    """Raise `version` whenever the same settings and seed would give other items."""
+
+    name: str
+    version: int
+    summary: str
+    settings: type[S]
+    make: Callable[[S, Rng], Item | Mapping[str, Item]]
+    """One problem: an item, or an item for each form. Ids, groups and the usual tags are added afterwards."""
+    forms: tuple[str, ...] = ()
+    size: Callable[[S], int] | None = None
+    """How many distinct problems the settings allow, where that is known, so that too many is refused at once."""
+
+    def problem(self, settings: S, seed: int, index: int) -> list[Item]:
+        """Every form of one problem. It depends on its arguments alone, so problems can be made in any order."""
+        chosen = changed(settings)
+        made = self.make(settings, Rng(self.name, self.version, chosen, seed, index))
+        spelled = ",".join(f"{name}={value}" for name, value in chosen.items())
+        group = "/".join(filter(None, [self.name, spelled, f"s{seed}", str(index)]))
+        tags = {"family": self.name} | {name: getattr(settings, name) for name in declared(self.settings)}
+        if isinstance(made, Item):
+            return [replace(made, id=group, group=group, tags={**tags, **made.tags})]
+        return [
+            replace(item, id=f"{group}/{form}", group=group, tags={**tags, "form": form, **item.tags})
+            for form, item in made.items()
+        ]

@@ -1,0 +1,28 @@
+"""A result from elsewhere, ready to be analysed or stored as an attempt."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from stumper.core.item import Item, Tag
+from stumper.core.verdict import Outcome
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    """One model's result on one item. The item's question is empty where the source does not give it."""
+
+    item: Item
+    model: str
+    outcome: Outcome
+    """The source's own mark."""
+    condition: str = "plain"
+    repeat: int = 1
+    """Counts from 1 within a model, condition and item."""
+    role: str = "solver"
+    answer: str | None = None
+    response: str | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost_usd: float | None = None
+    labels: Mapping[str, Tag] = field(default_factory=dict)
+    """Other opinions of this attempt that the source holds, such as whether it used brute force."""

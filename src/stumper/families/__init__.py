@@ -1,0 +1,1 @@
+"""Generators of fresh items, and the checkers that mark them."""

@@ -1,0 +1,1 @@
+"""One module a family. The registry finds each by its file name."""

@@ -1,0 +1,1 @@
+"""Files that users bring: tables, items and results."""

@@ -1,0 +1,63 @@
+"""What a provider does. The runner owns retries, limits, budgets and storage; a provider makes one call."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from stumper.core.call import CallError, Reply, Request
+from stumper.core.model import Model
+
+Progress = Callable[[str, int, int | None], None]
+"""Told what is being done, how much is done, and of how much."""
+
+
+class Provider(ABC):
+    """Reaches one model. Making one is cheap and offline: it refuses, with `InputError`, settings it cannot honour."""
+
+    paid = False
+    """Calls may cost money, so a budget needs their price."""
+    concurrency: int | None = None
+    """How many calls at once suit it, where the study's setting would not."""
+
+    def __init__(self, model: Model, folder: Path) -> None:
+        """Relative paths in the model's id start from `folder`."""
+        self.model = model
+        self.folder = folder
+
+    @abstractmethod
+    def body(self, request: Request) -> Mapping[str, Any]:
+        """Exactly what `complete` would send, as JSON values. Needs no key and no `open`."""
+
+    async def open(self, progress: Progress) -> None:  # noqa: B027
+        """Get ready for the first call: find the key, download the weights. Raises `CallError`."""
+
+    @abstractmethod
+    async def complete(self, request: Request) -> Reply:
+        """One try at one call. Raises `CallError`, and can be cancelled."""
+
+    async def close(self) -> None:  # noqa: B027
+        """Release what `open` took. Safe when `open` failed or never ran."""
+
+
+class BatchProvider(Provider):
+    """A provider with a batch API. Each method raises `CallError`."""
+
+    batch_requests: int
+    batch_bytes: int
+    """The most requests, and the most bytes of their bodies, that one batch takes."""
+
+    @abstractmethod
+    async def submit(self, token: str, requests: Mapping[str, Request]) -> str:
+        """Send requests by their ids, marked with `token` where the API allows, and return the batch's id."""
+
+    @abstractmethod
+    async def recover(self, token: str, ids: Sequence[str], since: float) -> str | None:
+        """The batch made by a `submit` that began at `since` and whose answer was lost; None if none was made.
+
+        While that cannot yet be told, it raises a transient `CallError`.
+        """
+
+    @abstractmethod
+    async def collect(self, batch: str) -> Mapping[str, Reply | CallError] | None:
+        """The results by request id, or None while the batch is running. A request that never ran may be absent."""

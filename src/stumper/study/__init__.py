@@ -1,0 +1,1 @@
+"""Study files, and the runner that turns them into stored attempts."""
