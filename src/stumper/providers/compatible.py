@@ -1,0 +1,103 @@
+"""`compatible:`, any server with OpenAI's chat or plain completions."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from stumper.core.call import Message, Request
+from stumper.core.errors import InputError
+from stumper.core.model import Model
+from stumper.providers.hosted.address import is_private
+from stumper.providers.hosted.chat import ChatReader
+from stumper.providers.hosted.events import Json, json_object
+from stumper.providers.hosted.provider import Hosted, data_url
+from stumper.providers.hosted.reader import opaque
+
+
+class Compatible(Hosted):
+    reader = ChatReader
+
+    def __init__(self, model: Model, folder: Path) -> None:
+        if not model.base_url:
+            raise InputError('a compatible: model needs its server, such as base_url = "http://127.0.0.1:8080/v1".')
+        super().__init__(model, folder, model.base_url)
+        self.paid = not is_private(model.base_url)
+        self.path = "/completions" if model.completions else "/chat/completions"
+        url = urlsplit(model.base_url)
+        if url.path.rstrip("/").endswith("/completions"):
+            raise InputError("base_url must stop before /chat/completions or /completions, usually at /v1.")
+        if model.completions and model.reasoning_effort:
+            raise self.unsupported("reasoning_effort with completions = true", "Remove one of them.")
+        # OpenAI's own reasoning models refuse the name that every other server knows.
+        renamed = (url.hostname or "").endswith((".openai.com", ".openai.azure.com")) and not model.completions
+        self._limit_field = "max_completion_tokens" if renamed else "max_tokens"
+
+    def headers(self, key: str) -> Mapping[str, str]:
+        # No SDK is asked, so nothing that one would find in the environment can reach this server.
+        return {"authorization": f"Bearer {key}"} if key else {}
+
+    def defaults(self, request: Request) -> Json:
+        return {"stream_options": {"include_usage": True}}
+
+    def asked(self, request: Request) -> Json:
+        return (self._plain(request) if self.model.completions else _chat(request)) | {
+            "temperature": self.model.temperature,
+            "top_p": self.model.top_p,
+            self._limit_field: self.model.max_tokens,
+            "reasoning_effort": self.model.reasoning_effort,
+            "stop": list(request.stop) or None,
+        }
+
+    def _plain(self, request: Request) -> Json:
+        if request.tools or any(message.images for message in request.messages):
+            raise self.unsupported("tools or images with completions = true", "Use a condition without them.")
+        return {"prompt": "\n\n".join(message.text for message in request.messages)}
+
+
+def _chat(request: Request) -> Json:
+    tools = [
+        {"type": "function", "function": vars(tool) | {"parameters": dict(tool.parameters)}} for tool in request.tools
+    ]
+    return {"messages": list(_messages(request.messages)), "tools": tools or None}
+
+
+def _messages(messages: Sequence[Message]) -> Iterator[Json]:
+    for role, run in groupby(messages, lambda message: message.role):
+        pictures: list[Json] = []
+        for message in run:
+            if role == "assistant":
+                yield _assistant(message)
+            elif role == "tool":
+                yield {"role": role, "tool_call_id": message.tool_call_id, "content": message.text}
+                if message.images:
+                    pictures += _parts(f"From the tool call {message.tool_call_id}:", message.images)
+            else:
+                yield {
+                    "role": role,
+                    "content": _parts(message.text, message.images) if message.images else message.text,
+                }
+        # A tool message holds only text, and nothing may come between the results of one turn.
+        if pictures:
+            yield {"role": "user", "content": pictures}
+
+
+def _parts(text: str, images: Sequence[str]) -> list[Json]:
+    pictures: list[Json] = [{"type": "image_url", "image_url": {"url": data_url(image)}} for image in images]
+    return [{"type": "text", "text": text}, *pictures] if text else pictures
+
+
+def _assistant(message: Message) -> Json:
+    back = opaque(message, "chat") or {}
+    sent: Json = {"role": "assistant", "content": message.text}
+    sent |= {key: back[key] for key in ("reasoning_details", "extra_content") if key in back}
+    if "thinking_field" in back and "reasoning_details" not in back:
+        sent[back["thinking_field"]] = message.thinking
+    for call in message.tool_calls:
+        # Servers parse earlier arguments for their templates, and refuse the whole conversation if they cannot.
+        arguments = "{}" if json_object(call.arguments) is None else call.arguments
+        entry: Json = {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": arguments}}
+        if signature := back.get("calls", {}).get(call.id):
+            entry["extra_content"] = signature
+        sent.setdefault("tool_calls", []).append(entry)
+    return sent

@@ -1,0 +1,222 @@
+"""One call over HTTP, whatever the API: its key, its body, its stream and its errors."""
+
+import asyncio
+import json
+import os
+import re
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from stumper.core.call import CallError, Message, Reply, Request
+from stumper.core.errors import InputError
+from stumper.core.model import Model
+from stumper.providers.base import Progress, Provider
+from stumper.providers.hosted.address import host_and_port, is_loopback
+from stumper.providers.hosted.events import Events, Json
+from stumper.providers.hosted.failures import ServerError, read_error
+from stumper.providers.hosted.reader import Reader, joined
+
+if TYPE_CHECKING:
+    from stumper.providers.hosted.connection import Connection
+
+GRACE_SECONDS = 15.0
+"""How long to wait, after the finish reason, for the token counts and the end of the stream."""
+
+_RESERVED = ("model", "messages", "input", "prompt", "stream", "background")
+_MALFORMED = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
+_FAILURES = (ServerError, CallError, *_MALFORMED)
+
+
+class Hosted(Provider):
+    paid = True
+    path: str
+    reader: ClassVar[type[Reader]]
+    key_variables: ClassVar[tuple[str, ...]] = ()
+    """Where the key is when api_key_env does not say."""
+
+    def __init__(self, model: Model, folder: Path, base_url: str) -> None:
+        super().__init__(model, folder)
+        self.base_url = base_url
+        self._server = host_and_port(base_url)
+        self._secrets: list[str] = []
+        self._connection: Connection | None = None
+        if model.env:
+            raise self.unsupported("env", "Remove it, and name the key's variable in api_key_env.")
+        for key in _RESERVED:
+            if key in model.extra_body:
+                raise InputError(f"extra_body cannot set {key}, which stumper decides. Remove it.")
+        if model.extra_body.get("n", 1) != 1:
+            raise InputError("extra_body cannot set n, as one reply is kept for each call. Use repeats.")
+        try:
+            json.dumps(dict(model.extra_body), allow_nan=False)
+        except (TypeError, ValueError):
+            raise InputError("extra_body holds a value that JSON has not, such as a date or nan. Quote it.") from None
+
+    @abstractmethod
+    def asked(self, request: Request) -> Json:
+        """The fields that the study's settings and the request call for. Those that are None are left out."""
+
+    @abstractmethod
+    def defaults(self, request: Request) -> Json:
+        """The fields that stumper adds, unless extra_body has one of the same name."""
+
+    @abstractmethod
+    def headers(self, key: str) -> Mapping[str, object]:
+        """The headers of every request. Those that are not text are left out."""
+
+    def unsupported(self, what: str, fix: str) -> InputError:
+        return InputError(f"{self.model.provider}: models cannot take {what}. {fix}")
+
+    def body(self, request: Request) -> Json:
+        body = {"model": self.model.target} | _given(self.asked(request))
+        if not self.model.batch:
+            body["stream"] = True
+        added = {key: value for key, value in self.defaults(request).items() if key not in self.model.extra_body}
+        return _merged(_merged(body, _given(added)), self.model.extra_body)
+
+    async def open(self, progress: Progress) -> None:
+        from stumper.providers.hosted.connection import Connection
+
+        key = self._key()
+        headers = {name: value for name, value in self.headers(key).items() if isinstance(value, str)}
+        self._secrets = [key, *(value for name, value in headers.items() if re.search("(?i)auth|key|token", name))]
+        try:
+            self._connection = Connection(self.base_url, headers, self.model.timeout, direct=is_loopback(self.base_url))
+        except Exception as error:
+            # The error's text is left out, since a proxy's address may hold a password.
+            fix = "Check base_url, HTTPS_PROXY and SSL_CERT_FILE."
+            raise CallError(f"no connection to {self._server} ({type(error).__name__}). {fix}", "model") from None
+
+    def _key(self) -> str:
+        names = (self.model.api_key_env,) if self.model.api_key_env else self.key_variables
+        key = next(filter(None, (os.environ.get(name, "").strip() for name in names)), "")
+        if names and not key:
+            raise CallError(f"the environment variable {names[0]} is not set. Put the API key in it.", "model")
+        if not (key.isascii() and key.isprintable()):
+            raise CallError(f"the key in {names[0]} has a line break or a non-ASCII character. Copy it again.", "model")
+        return key
+
+    @property
+    def connection(self) -> "Connection":
+        if self._connection is None:
+            raise RuntimeError("the provider is not open")
+        return self._connection
+
+    async def close(self) -> None:
+        if self._connection:
+            await self._connection.close()
+
+    async def complete(self, request: Request) -> Reply:
+        body, reader = self.body(request), self.reader()
+        begun = False
+        try:
+            async with self.connection.exchange(self.path, body) as response:
+                begun = True
+                if request_id := response.headers.get("x-request-id") or response.headers.get("request-id"):
+                    reader.extra["request_id"] = request_id
+                events = Events()
+                async with asyncio.timeout(None) as grace:
+                    async for piece in response.aiter_bytes():
+                        for event in events.feed(piece):
+                            reader.feed(event)
+                        if reader.raw_stop:
+                            grace.reschedule(asyncio.get_running_loop().time() + GRACE_SECONDS)
+                for event in events.end():
+                    reader.feed(event)
+                if events.stray and not reader.raw_stop and not reader.text:
+                    said = ServerError(read_error(events.stray)).message
+                    raise CallError(f"gave no reply, but {said}. Check base_url.", "transient", billed=True)
+        except (TimeoutError, *_FAILURES) as error:
+            # A reply that had finished is paid for and whole, whatever became of the stream after it.
+            if not reader.raw_stop:
+                return _returned(self.failed(error, reader, begun=begun))
+        return _returned(self.finished(reader, has_tools=bool(request.tools)))
+
+    def finished(self, reader: Reader, *, has_tools: bool = False) -> Reply | CallError:
+        try:
+            reply = reader.reply()
+        except _FAILURES as error:
+            return self.failed(error, reader, begun=True)
+        if reply.message.opaque is None or has_tools or reply.message.tool_calls:
+            return reply
+        # Sealed thinking is large, and only a conversation with tools needs it back.
+        return replace(reply, message=replace(reply.message, opaque=None))
+
+    def failed(self, error: Exception, reader: Reader, *, begun: bool) -> Reply | CallError:
+        try:
+            partial = self._redacted(reader.text)
+        except _MALFORMED:
+            partial = ""
+        if isinstance(error, ServerError) and error.is_refusal:
+            extra = reader.extra | {"refusal": self._shown(error.message)}
+            raw_stop = self._shown(next(iter(error.codes), "refused"))
+            return Reply(Message("assistant", partial), "refused", raw_stop, reader.usage(), extra=extra)
+        failure = self._call_error(error, begun)
+        failure.partial = partial
+        return failure
+
+    @contextmanager
+    def classified(self) -> Iterator[None]:
+        """Turns whatever goes wrong with a request into a `CallError`."""
+        try:
+            yield
+        except _FAILURES as error:
+            raise self._call_error(error, begun=False) from None
+
+    def _call_error(self, error: Exception, begun: bool) -> CallError:
+        if isinstance(error, CallError):
+            return CallError(f"{self._server} {self._shown(str(error))}", error.failure, billed=error.billed)
+        if not isinstance(error, ServerError):
+            cause = self._shown(f"{type(error).__name__}: {error}")
+            return CallError(f"{self._server} sent a reply that cannot be read ({cause}).", "transient", billed=True)
+        how = "failed in mid-reply" if begun else f"answered {error.status}"
+        message = f"{self._server} {how}: {self._shown(error.message).rstrip('.')}. {error.advice}".strip()
+        # A gateway that tires of waiting leaves the model at work behind it.
+        billed = begun or error.status in (504, 524)
+        return CallError(message, error.failure, retry_after=error.retry_after, billed=billed)
+
+    def _shown(self, said: str) -> str:
+        """A server's words as one short line, without the key or a half-masked copy of it."""
+        words = joined([self._redacted(said)[:500]]).split()
+        line = " ".join("[key]" if "****" in word else word for word in words)
+        return "".join(filter(str.isprintable, line))
+
+    def _redacted(self, text: str) -> str:
+        for secret in filter(None, self._secrets):
+            # A stand-in such as "x" is taken out only where it is a word.
+            text = re.sub(re.escape(secret) if len(secret) > 7 else rf"(?<!\w){re.escape(secret)}(?!\w)", "[key]", text)
+        return text
+
+
+def _returned(result: Reply | CallError) -> Reply:
+    if isinstance(result, CallError):
+        raise result from None
+    return result
+
+
+def _given(fields: Json) -> Json:
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def _merged(body: Json, extra: Mapping[str, Any], place: str = "extra_body") -> Json:
+    merged = dict(body)
+    for key, value in extra.items():
+        if key not in body or body[key] == value:
+            merged[key] = value
+        elif isinstance(body[key], dict) and isinstance(value, Mapping):
+            merged[key] = _merged(body[key], value, f"{place}.{key}")
+        elif isinstance(body[key], list) and isinstance(value, list | tuple):
+            merged[key] = [*body[key], *value]
+        else:
+            raise InputError(
+                f"{place}.{key} contradicts another setting of the model or condition. Remove one of them."
+            )
+    return merged
+
+
+def data_url(image: str) -> str:
+    return f"data:image/png;base64,{image}"
