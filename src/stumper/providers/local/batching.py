@@ -1,0 +1,65 @@
+"""Chooses the calls that run together, and runs them."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import Any
+
+BATCH_JOBS = 32
+BATCH_TOKENS = 20_000
+"""Bounds the memory that a batch takes, counting its prompts and the longest replies allowed."""
+SLACK = 24
+"""CTranslate2 reads a batch at once up to its shortest prompt, and the rest slowly, a token at a time."""
+
+
+@dataclass
+class Job:
+    number: int
+    prompt: list[int]
+    limit: int
+    stops: tuple[str, ...] = ()
+    lead: str = ""
+    """The start of the reply, where the chat template wrote it."""
+    output: list[int] = field(default_factory=list)
+
+
+def take_batch(waiting: Sequence[Job]) -> tuple[list[Job], list[Job]]:
+    """The oldest job with those nearest to it in length, and the rest in their order."""
+    length = len(waiting[0].prompt)
+    batch: list[Job] = []
+    tokens = 0
+    for job in sorted(waiting, key=lambda job: abs(len(job.prompt) - length)):
+        tokens += len(job.prompt) + job.limit
+        # Beside a prompt of one token, CTranslate2 would hand back the longer prompts as if they were replies.
+        slack = SLACK if min(length, len(job.prompt)) > 1 else 0
+        if batch and (len(batch) == BATCH_JOBS or tokens > BATCH_TOKENS or abs(len(job.prompt) - length) > slack):
+            break
+        batch.append(job)
+    taken = {job.number for job in batch}
+    return batch, [job for job in waiting if job.number not in taken]
+
+
+def generate(
+    generator: Any,
+    batch: Sequence[Job],
+    sampling: Mapping[str, float],
+    end_tokens: Collection[int],
+    advance: Callable[[Job, int], bool],
+) -> None:
+    """Give each job's tokens to `advance` as they come, until it returns true for that job."""
+    # What the prompts share, such as a system prompt and examples, is read once. Each keeps two tokens: see above.
+    columns = zip(*(job.prompt[:-2] for job in batch), strict=False) if len(batch) > 1 else ()
+    shared = [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]
+    greedy = not (sampling["temperature"] and sampling["top_p"])
+    generator.generate_batch(
+        [[str(token) for token in job.prompt[len(shared) :]] for job in batch],
+        static_prompt=[str(token) for token in shared] or None,
+        cache_static_prompt=False,
+        include_prompt_in_result=False,
+        max_length=max(len(job.prompt) + job.limit for job in batch),
+        end_token=list(end_tokens),
+        sampling_topk=1 if greedy else 0,
+        sampling_topp=1 if greedy else sampling["top_p"],
+        sampling_temperature=1 if greedy else sampling["temperature"],
+        callback=lambda step: advance(batch[step.batch_id], step.token_id),
+    )

@@ -1,0 +1,100 @@
+"""Between messages and tokens: the model's own tokenizer and chat template."""
+
+import json
+import re
+from collections.abc import Mapping
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Any, NoReturn
+
+from jinja2 import Template, TemplateError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from tokenizers import Tokenizer
+
+from stumper.core.call import CallError
+from stumper.core.errors import InputError
+from stumper.providers.local.architecture import ELSEWHERE, read_json
+
+TEXT_FILES = (
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "special_tokens_map.json",
+    "generation_config.json",
+    "chat_template.jinja",
+)
+TODAY = datetime(2026, 1, 1)
+"""What a template is told the date is, so that a resumed study asks the same prompts."""
+
+
+class Text:
+    def __init__(self, folder: Path, name: str, *, chat: bool) -> None:
+        if not (description := read_json(folder / "tokenizer.json")):
+            raise InputError(f"local: cannot load {name}: it has no tokenizer.json. {ELSEWHERE}")
+        # A tokenizer saved during training may still cut or pad what it is given.
+        tokenizer = Tokenizer.from_str(json.dumps(description | {"truncation": None, "padding": None}))
+        self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer  # New in tokenizers 1.0.
+        settings = read_json(folder / "special_tokens_map.json") | read_json(folder / "tokenizer_config.json")
+        self._special = {
+            key: value["content"] if isinstance(value, dict) else value
+            for key, value in settings.items()
+            if key.endswith("_token") and isinstance(value, str | dict)
+        }
+        self._template = _template(folder, name, settings.get("chat_template")) if chat else None
+        ends = [read_json(folder / file).get("eos_token_id") for file in ("config.json", "generation_config.json")]
+        ends.append(self._tokenizer.token_to_id(self._special.get("eos_token", "")))
+        self.end_tokens: set[int] = {
+            token for end in ends if end is not None for token in (end if isinstance(end, list) else [end])
+        }
+        if not self.end_tokens:
+            raise InputError(f"local: cannot load {name}: it names no end token. Add eos_token_id to its config.json.")
+
+    def prompt(self, call: Mapping[str, Any]) -> tuple[list[int], str]:
+        """The prompt's tokens, and the thinking tag if the template opens one on the model's behalf."""
+        text, lead = call.get("prompt", ""), ""
+        if self._template:
+            try:
+                text = self._template.render(messages=call["messages"], add_generation_prompt=True, **self._special)
+            except Exception as error:  # A template is a program, and can fail in any way.
+                raise CallError(f"the model's chat template refused the messages: {error}", "request") from None
+            if text.rstrip().endswith("<think>"):
+                lead = text[text.rindex("<think>") :]
+        # A chat template writes its own start token.
+        encoding = self._tokenizer.encode(text.encode(errors="replace").decode(), add_special_tokens=not self._template)
+        if not (tokens := list(encoding.ids)):
+            raise CallError("the prompt is empty, so there is nothing to continue.", "request")
+        return tokens, lead
+
+    def reply(self, prompt: list[int], output: list[int]) -> str:
+        # Some tokenizers drop the space that starts a text, but a completion needs it.
+        before = [] if self._template else prompt[-8:]
+        decode = partial(self._tokenizer.decode, skip_special_tokens=False)
+        whole, start = decode(before + output), decode(before)
+        return str(whole[len(start) :] if whole.startswith(start) else decode(output))
+
+
+def _template(folder: Path, name: str, source: Any) -> Template:
+    """With the options and helpers that templates on the hub are written for."""
+    if (file := folder / "chat_template.jinja").exists():
+        source = file.read_text(encoding="utf-8-sig")
+    elif isinstance(source, list):
+        source = next((each["template"] for each in source if each["name"] == "default"), None)
+    if not source:
+        raise InputError(f"local: {name} has no chat template. For a base checkpoint, set completions = true.")
+    sandbox = ImmutableSandboxedEnvironment(
+        trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
+    )
+    sandbox.globals.update(raise_exception=_refuse, strftime_now=lambda form: TODAY.strftime(form))
+    sandbox.globals.update(tools=None, documents=None)
+    sandbox.filters["tojson"] = partial(json.dumps, ensure_ascii=False)
+    # The generation tag marks the assistant's words for training, and changes no text.
+    source = re.sub(r"({%[-+]?\s*)generation(\s*[-+]?%})", r"\1if true\2", source)
+    source = re.sub(r"({%[-+]?\s*)endgeneration(\s*[-+]?%})", r"\1endif\2", source)
+    try:
+        return sandbox.from_string(source)
+    except TemplateError as error:
+        raise InputError(f"local: cannot read the chat template of {name}: {error}. {ELSEWHERE}") from None
+
+
+def _refuse(message: str) -> NoReturn:
+    raise TemplateError(message)
