@@ -1,0 +1,124 @@
+"""Where a file's bytes come from: a path, standard input or the Hugging Face hub, gzipped or not."""
+
+import gzip
+import io
+import re
+import shutil
+import sys
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import IO, cast
+
+from stumper.core.errors import InputError, suggestion
+from stumper.formats.hub import download
+
+_SHEET = re.compile(r"(.+\.xls[xm])#(.+)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file on disk that can be read any number of times."""
+
+    name: str
+    """What the user called it, for messages."""
+    path: Path
+    filename: str
+    sheet: str | None = None
+
+    @property
+    def stem(self) -> str:
+        return self._unzipped_name.stem
+
+    @property
+    def suffix(self) -> str:
+        return self._unzipped_name.suffix.lower()
+
+    @property
+    def _unzipped_name(self) -> PurePath:
+        return PurePath(re.sub(r"(?i)\.gz$", "", self.filename))
+
+    @property
+    def gzipped(self) -> bool:
+        with self.path.open("rb") as stream:
+            return stream.read(2) == b"\x1f\x8b"
+
+    def open(self) -> IO[bytes]:
+        return cast(IO[bytes], gzip.open(self.path)) if self.gzipped else self.path.open("rb")
+
+    def head(self, size: int) -> bytes:
+        """The first bytes, or none if they cannot be unzipped: reading the file then says what is wrong."""
+        try:
+            with self.open() as stream:
+                return stream.read(size)
+        except GZIP_ERRORS:
+            return b""
+
+    def seekable(self) -> IO[bytes]:
+        """For formats whose index is at the end, where seeking in a gzip would start over each time."""
+        if not self.gzipped:
+            return self.open()
+        try:
+            with self.open() as stream:
+                return io.BytesIO(stream.read())
+        except GZIP_ERRORS:
+            raise cut_off(self.name) from None
+
+
+GZIP_ERRORS = (EOFError, gzip.BadGzipFile, zlib.error)
+
+
+def cut_off(place: str) -> InputError:
+    return InputError(f"{place}: the gzip data is cut off or damaged. Download or copy the file again.")
+
+
+@contextmanager
+def located(source: str | Path | Source) -> Iterator[Source]:
+    """The source as a file on disk. A pipe is copied to one, which lasts as long as the context."""
+    if isinstance(source, Source):
+        yield source
+        return
+    name = location = str(source)
+    sheet = None
+    if (named := _SHEET.fullmatch(name)) and not Path(name).exists():
+        location, sheet = named.groups()
+    if location == "-":
+        with _copied(sys.stdin.buffer) as copy:
+            yield Source("standard input", copy, "stdin")
+    elif location.startswith("hf:/"):
+        yield Source(name, download(location), PurePath(location).name, sheet)
+    else:
+        path = Path(location).expanduser()
+        with _opened(path, name) as stream:
+            if not path.is_file():
+                with _copied(stream) as copy:
+                    yield Source(name, copy, path.name)
+                return
+        yield Source(name, path, path.name, sheet)
+
+
+def _opened(path: Path, name: str) -> IO[bytes]:
+    if re.match(r"https?:/", name):
+        raise InputError(f"{name}: web addresses are not read. Download the file, or use hf://datasets/….")
+    try:
+        if path.is_dir():
+            raise InputError(f"{name}: this is a folder. Name a file in it.")
+        return path.open("rb")
+    except FileNotFoundError:
+        beside = [each.name for each in path.parent.glob("*") if not each.name.startswith(".")]
+        near = suggestion(path.name, beside)
+        raise InputError(f"{name}: no such file. {near if near.startswith('Did') else 'Check the path.'}") from None
+    except OSError as error:
+        raise InputError(f"{name}: cannot be read: {error.strerror}.") from None
+
+
+@contextmanager
+def _copied(stream: IO[bytes]) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="stumper-") as folder:
+        path = Path(folder, "piped")
+        with path.open("wb") as copy:
+            shutil.copyfileobj(stream, copy)
+        yield path

@@ -1,0 +1,64 @@
+"""Writes files so that a failure leaves the old one whole, and text stays text in a spreadsheet."""
+
+import gzip
+import io
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, TextIO
+
+from stumper.core.errors import InputError
+
+_SIGNED_NUMBER = re.compile(r"[-+](\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+
+
+@contextmanager
+def open_output(path: str | Path | None) -> Iterator[TextIO]:
+    """A UTF-8 stream to a file that appears only once it is complete, or to standard output for None or `-`.
+
+    A name that ends in `.gz` is gzipped. Line ends are written as given.
+    """
+    if path is None or str(path) == "-":
+        yield sys.stdout
+        sys.stdout.flush()
+        return
+    named = Path(path).expanduser()
+    if named.is_dir():
+        raise InputError(f"{path}: this is a folder. Name the file to write.")
+    if named.exists() and not named.is_file():  # A pipe or a device must not be replaced.
+        with named.open("wb") as raw, _text(raw, named) as stream:
+            yield stream
+        return
+    target = named.resolve()
+    if not target.parent.is_dir():
+        raise InputError(f"{path}: the folder {named.parent} does not exist. Create it first.")
+    draft = target.with_name(f".stumper-{os.urandom(6).hex()}.part")
+    try:
+        with draft.open("xb") as raw, _text(raw, named) as stream:
+            yield stream
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        if error.filename == str(draft):
+            error.filename = str(path)
+        raise
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def _text(raw: IO[bytes], named: Path) -> TextIO:
+    # With no name or time in its header, the same content gives the same gzip.
+    packed = gzip.GzipFile("", "wb", 6, raw, mtime=0) if named.suffix.lower() == ".gz" else raw
+    return io.TextIOWrapper(packed, "utf-8", "backslashreplace", newline="")
+
+
+def spreadsheet_safe(text: str) -> str:
+    """The text for a CSV cell, behind an apostrophe if a spreadsheet would run it as a formula."""
+    risky = text.startswith(("\t", "\r")) or text.lstrip().startswith(tuple("=+-@＝＋－＠"))
+    return f"'{text}" if risky and not _SIGNED_NUMBER.fullmatch(text) else text
