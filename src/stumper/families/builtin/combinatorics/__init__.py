@@ -1,0 +1,44 @@
+"""Counting problems in five forms, after the Combi-Puzzles paper."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from stumper.core.family import Family
+from stumper.core.item import Item
+from stumper.core.rng import Rng
+from stumper.core.settings import setting
+from stumper.families.builtin.combinatorics.forms import FORMS, five_forms
+from stumper.families.builtin.combinatorics.types import TYPES
+
+__all__ = ["FAMILY"]
+
+
+@dataclass(frozen=True)
+class Settings:
+    type: str = setting("any", "The problem type; any deals them all out in turn.", choices=["any", *TYPES])
+    size: int = setting(3, "How large the numbers are: most run up to about twice this.", low=1, high=50)
+    evaluated: bool = setting(False, "Ask for the number in full, so that a formula will not do.")
+
+
+def _make(settings: Settings, rng: Rng, dealt: str | None = None) -> dict[str, Item]:
+    name = settings.type if settings.type != "any" else dealt or rng.choice(list(TYPES))
+    return five_forms(TYPES[name], settings.size, settings.evaluated, rng)
+
+
+class _DealtEvenly(Family[Settings]):
+    """Deals the types like a pack of cards. Drawn at random, a third of them would miss a pack's worth of problems."""
+
+    def problem(self, settings: Settings, seed: int, index: int) -> list[Item]:
+        deal, place = divmod(index, len(TYPES))
+        dealt = Rng(self.name, self.version, seed, deal).shuffled(TYPES)[place]
+        return Family.problem(replace(self, make=partial(_make, dealt=dealt)), settings, seed, index)
+
+
+FAMILY: Family[Settings] = _DealtEvenly(
+    name="combinatorics",
+    version=1,
+    summary=f"Counting problems of {len(TYPES)} types, each told in five forms.",
+    settings=Settings,
+    make=_make,
+    forms=FORMS,
+)
