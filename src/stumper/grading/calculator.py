@@ -1,0 +1,33 @@
+"""A calculator that is exact where it can be, and bounded."""
+
+from stumper.core.errors import InputError
+from stumper.grading.maths import arithmetic, precise
+from stumper.grading.maths.evaluate import evaluate
+from stumper.grading.maths.numerals import to_digits
+from stumper.grading.maths.parser import parse
+from stumper.grading.maths.tree import TooBig, Unreadable, walk
+
+_DIGITS = 30
+
+
+def calculate(expression: str) -> str:
+    """The value of an expression: an integer, a fraction in lowest terms, or else 30 significant digits."""
+    try:
+        tree = parse(expression.strip().removesuffix("=").replace("math.", ""))
+        if words := [part.text for part in walk(tree) if part.op in ("unit", "words")]:
+            raise Unreadable(f"{words[0]!r:.40} is not a number or a function")
+        value = evaluate(tree, arithmetic.Budget())
+        if isinstance(value, arithmetic.Huge):
+            raise TooBig(f"its value has more than {arithmetic.EXACT_DIGITS:,} digits")
+        if arithmetic.is_exact(value):
+            return to_digits(value)
+        return _decimal(value)
+    except TooBig as error:
+        raise InputError(f"cannot calculate {expression!r:.80}: {error}. Try a smaller calculation.") from None
+    except Unreadable as error:
+        raise InputError(f"cannot calculate {expression!r:.80}: {error}. Write arithmetic such as 2^10/3.") from None
+
+
+def _decimal(value: arithmetic.Value) -> str:
+    written: str = precise.context().nstr(precise.limited(value, 1 << 40), _DIGITS)
+    return written.strip("()").replace("j", "i").removesuffix(".0")

@@ -1,0 +1,251 @@
+"""Which answer a response stands by: its last mark unless that is hedged or taken back, else its prose."""
+
+import re
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from stumper.grading.find.marks import MOST_MARKS, Mark, marks
+from stumper.grading.find.picking import Pick, is_denied, pick
+from stumper.grading.find.prose import GIVES_UP, conclusion, is_unfinished
+from stumper.grading.find.reader import Mention, Reader
+from stumper.grading.find.sentences import sentence_end, trimmed
+
+_MOST_READ = 24
+"""How many marks that differ in their text are read. A response with more has not chosen one."""
+_LONGEST_PROSE = 2000
+_RETRACTS = re.compile(
+    r"\b(?:(?:that|this|which)(?: answer)?(?: is|['’]s| was| can['’]t be| cannot be) (?:wrong|incorrect|"
+    r"not (?:right|correct))|"
+    r"(?:that|this) (?:can['’]t be|cannot be|isn['’]t) (?:right|correct)|I (?:made an? (?:\w+ )?(?:mistake|error)|"
+    r"was wrong|"
+    r"miscounted|miscalculated|misread|missed|forgot|overlooked|take that back)|my (?:mistake|bad)|scratch that|oops|"
+    r"correction\b|(?:wait|hmm+|actually)\W{1,4}no\b|no\W{1,3}wait)",
+    re.I,
+)
+_DOUBTS = re.compile(r"(?:^|[.!\n…—] ?)\W{0,4}(?:but )?(?:wait|actually|hold on|on second thought|no,|sorry)", re.I)
+_CORRECTS = re.compile(
+    r"\b(?:it(?:['’]s| is| should be| must be)|should be|correct\w* \w+ is|make that|I meant?)\W+$", re.I
+)
+_SUPPOSED = re.compile(
+    r"\b(?:if|had|unless|otherwise|in case|suppose|supposing|for example|(?:might|may|could) (?:think|say|guess|"
+    r"assume)|"
+    r"such as|e\.g\.)\b",
+    re.I,
+)
+_ALTERNATIVE = re.compile(r"\b(?:or|alternatively|otherwise|either|possibly|perhaps|maybe)\b", re.I)
+_SETTLES = re.compile(r"\b(?:final|correct|therefore|thus|hence|so|but|actually|in other words|equivalently)\b", re.I)
+_LAYOUT = re.compile(r"\\(?:boxed|text\w*|q?quad)|[^\w]|\b(?:and|or)\b")
+_NEW_QUESTION = re.compile(r"\n[ \t#*]{0,9}(?:Q|Question|Problem|Human|User)(?: \d+)?\**:")
+_PLACEHOLDER = re.compile(r"\W*(?:(?:your |the |final )*answer(?: here)?)?\W*", re.I)
+
+
+class Finding(NamedTuple):
+    status: Literal["found", "hedged", "retracted", "unfinished", "none", "unmarked"]
+    mention: Mention | None = None
+    source: str = "prose"
+    """`box`, `tag`, `json`, `marker`, `bare` or `prose`."""
+    others: tuple[Mention, ...] = ()
+    """Earlier marked answers."""
+
+
+class _Marked(NamedTuple):
+    mark: Mark
+    pick: Pick
+
+
+def find(reader: Reader, text: str, *, strict: bool, cut_off: bool) -> Finding:
+    found = marks(text)
+    if found and not strict and (question := _NEW_QUESTION.search(text, found[0].end)):
+        text = text[: question.start()]  # A base model has gone on to set itself another problem.
+        found = [mark for mark in found if mark.end <= len(text)]
+    if cut_off or strict:
+        found = [mark for mark in found if mark.closed or (mark.kind == "marker" and not cut_off)]
+    read = _read(reader, text, found, strict)
+    if strict:
+        return _only(reader, text, read, found)
+    if read and (finding := _last(reader, text, read)):
+        return finding if not cut_off or finding.source != "prose" else Finding("unmarked")
+    if cut_off:
+        return Finding("unmarked")
+    if any(mark.kind == "json" for mark in found):
+        return Finding("none")
+    if whole := reader.whole(text, 0, len(text)):
+        return Finding("found", whole, "bare")
+    if is_unfinished(text, 0):
+        return Finding("unfinished")
+    return _from_prose(conclusion(reader, text, 0, len(text)))
+
+
+def _from_prose(concluded: tuple[Pick, float] | None) -> Finding:
+    if not concluded:
+        return Finding("none")
+    return Finding("hedged" if concluded[0].hedged else "found", concluded[0].mention)
+
+
+def _read(reader: Reader, text: str, found: list[Mark], strict: bool) -> list[_Marked]:
+    """The marks that hold an answer, each with that answer."""
+    read: list[_Marked] = []
+    seen: dict[str, tuple[int, Pick | None]] = {}
+    length = 0
+    for mark in reversed(found):
+        written = text[mark.start : mark.end]
+        if written not in seen:
+            if len(seen) == _MOST_READ or length > 4 * _LONGEST_PROSE:
+                unread = Pick(Mention(mark.start, mark.end, None))
+                return [_Marked(mark, unread), *reversed(read)]
+            seen[written] = mark.start, _content(reader, text, mark, strict)
+            length += len(written)
+        origin, chosen = seen[written]
+        if chosen:
+            start, end, *rest = chosen.mention
+            moved = Mention(start + mark.start - origin, end + mark.start - origin, *rest)
+            read.append(_Marked(mark, chosen._replace(mention=moved)))
+    return read[::-1]
+
+
+def _content(reader: Reader, text: str, mark: Mark, strict: bool) -> Pick | None:
+    if whole := reader.whole(text, mark.start, mark.end):
+        return Pick(whole)
+    start, end = mark.start, min(mark.end, mark.start + _LONGEST_PROSE)
+    if sentence_end(text, start, end) < end and mark.kind != "box":
+        concluded = conclusion(reader, text, start, end)
+        chosen = concluded[0] if concluded else None
+    else:
+        chosen = pick(reader, text, start, end, marked=True)
+    if chosen and mark.kind != "box" and GIVES_UP.search(text, start, chosen.mention.start):
+        return None
+    if chosen and strict:
+        rivals = [each for each in reader.mentions(text, start, end) if not each.weak and each != chosen.mention]
+        offers_more = any(not is_denied(text, each) and not reader.agree(each, chosen.mention) for each in rivals[:20])
+        return Pick(chosen.mention, chosen.hedged or (offers_more and mark.kind != "marker") or end < mark.end)
+    if chosen and not (chosen.mention.weak and mark.kind == "marker" and chosen.mention.start > start + 12):
+        return chosen
+    if mark.kind in ("box", "tag") and mark.closed and not _PLACEHOLDER.fullmatch(text[start:end][:100]):
+        return Pick(Mention(*trimmed(text, mark.start, mark.end), None))
+    return None
+
+
+def _only(reader: Reader, text: str, read: list[_Marked], found: list[Mark]) -> Finding:
+    """The strict reading: every mark must give the same answer, and nothing may take it back."""
+    if not read:
+        return Finding("unmarked")
+    members = _members(reader, text, read)
+    last = read[-1]
+    mention = _gathered(reader, text, members)
+    others = [each.pick.mention for each in read[: -len(members)]]
+    differ = any(not (other.value == mention.value or reader.agree(other, mention)) for other in others)
+    if differ or any(each.pick.hedged for each in read) or len(found) >= MOST_MARKS or _trails_off(reader, text, last):
+        return Finding("hedged", mention, last.mark.kind)
+    if _RETRACTS.search(text, last.mark.end) or is_denied(text, mention):
+        return Finding("retracted", mention, last.mark.kind)
+    return Finding("found", mention, last.mark.kind)
+
+
+def _last(reader: Reader, text: str, read: list[_Marked]) -> Finding | None:
+    stated = [each for each in read if not is_denied(text, each.pick.mention)]
+    if not stated:
+        return None
+    firm = [each for each in stated if not _is_supposed(text, each.mark)] if len(stated) > 1 else stated
+    if len(stated) == 1 and stated[0].mark.kind == "marker" and _is_supposed(text, stated[0].mark):
+        return None
+    if not firm:
+        earlier, latest = stated[-2].pick.mention, stated[-1].pick.mention
+        settled = reader.several or reader.agree(earlier, latest)
+        if not settled and not _RETRACTS.search(text, earlier.end, latest.start):
+            return Finding("hedged", latest, stated[-1].mark.kind)
+        firm = stated
+    firm = _without_remarks(text, firm)
+    last = firm[-1]
+    mention = _gathered(reader, text, _members(reader, text, firm))
+    others = tuple(each.pick.mention for each in read if each is not last)
+    if last.mark.kind != "json" and (revised := _revision(reader, text, last.mark)):
+        return revised._replace(others=(*others, mention))
+    hedged = (
+        last.pick.hedged or _trails_off(reader, text, last) or (len(firm) > 1 and _are_rivals(reader, text, *firm[-2:]))
+    )
+    return Finding("hedged" if hedged else "found", mention, last.mark.kind, others)
+
+
+def _without_remarks(text: str, firm: list[_Marked]) -> list[_Marked]:
+    """After a box, "the answer is a multiple of 3" is a remark. Only a marker with a value at once replaces it."""
+    while len(firm) > 1 and firm[-1].mark.kind == "marker":
+        mark, (mention, _) = firm[-1]
+        is_direct = len(text[mark.start : mention.start].split()) < 2 and not mention.weak and mention.value
+        if is_direct or (firm[-2].mark.kind == "marker" and ":" in text[mark.opening : mark.start]):
+            break
+        firm = firm[:-1]
+    return firm
+
+
+def _is_supposed(text: str, mark: Mark) -> bool:
+    """Whether the mark stands in a sentence such as "If order mattered, the answer would be 30"."""
+    before = re.split(r"[.!?]\s|\n|\b(?:so|therefore|thus|hence)\b", text[max(0, mark.opening - 200) : mark.opening])[
+        -1
+    ]
+    after = text[mark.end : mark.end + 12].lstrip("}$\\)*, (")
+    return bool(_SUPPOSED.search(before)) or (mark.kind == "box" and after.startswith("if "))
+
+
+def _members(reader: Reader, text: str, read: list[_Marked]) -> list[_Marked]:
+    """The last answer's marks: one, unless a list has been boxed member by member."""
+    members = read[-1:]
+    for before, after in reversed(list(pairwise(read))) if reader.several else ():
+        gap = text[before.mark.end : after.mark.opening]
+        is_near = len(gap) < 80 and not _RETRACTS.search(gap) and not re.search(r"(?i)answer|\.\s+[A-Z]", gap)
+        if not (before.mark.kind == after.mark.kind == "box" and is_near):
+            break
+        if not any(reader.agree(before.pick.mention, member.pick.mention) for member in members):
+            members.insert(0, before)
+    return members
+
+
+def _gathered(reader: Reader, text: str, members: list[_Marked]) -> Mention:
+    if len(members) > 1:
+        return reader.joined([member.pick.mention for member in members])
+    mark, (mention, _) = members[0]
+    return reader.in_context(text, mention, mark.opening) if mark.kind == "box" else mention
+
+
+def _are_rivals(reader: Reader, text: str, before: _Marked, last: _Marked) -> bool:
+    """Whether the last two marks are offered side by side."""
+    gap = text[before.mark.end : last.mark.opening]
+    if len(gap) > 120 or _RETRACTS.search(gap) or _SETTLES.search(gap) or re.search(r"=|≈|approx", gap):
+        return False
+    if reader.several and before.mark.kind == last.mark.kind == "box":
+        return False
+    side_by_side = before.mark.kind == last.mark.kind != "marker" and _LAYOUT.sub("", gap).lower() in (
+        "",
+        "answeranswer",
+        "answer",
+    )
+    return (side_by_side or bool(_ALTERNATIVE.search(gap))) and not reader.agree(before.pick.mention, last.pick.mention)
+
+
+def _trails_off(reader: Reader, text: str, last: _Marked) -> bool:
+    """Whether an unmarked rival follows the mark at once: "\\boxed{3} or 4", "It is 3. Or maybe 4."."""
+    rival = re.match(r"(?:[\s}$*.,(]|\\[)\]])*+(?:or|Or|Alternatively,?)\b", text[last.mark.end : last.mark.end + 40])
+    if not rival or reader.several:
+        return False
+    start = last.mark.end + rival.end()
+    found = reader.mentions(text, start, sentence_end(text, start, min(len(text), start + 200)))
+    return (
+        bool(found) and len(text[start : found[0].start].split()) < 5 and not reader.agree(found[0], last.pick.mention)
+    )
+
+
+def _revision(reader: Reader, text: str, mark: Mark) -> Finding | None:
+    """What the response says instead, if it goes back on its last mark."""
+    after = text[mark.end : mark.end + 20 * _LONGEST_PROSE]
+    retraction = _RETRACTS.search(after) if len(after) > 8 else None
+    turn = retraction or (_DOUBTS.search(after) if len(after) > 8 else None)
+    if not turn:
+        return None
+    start = mark.end + turn.start()
+    concluded = None if is_unfinished(text, start) else conclusion(reader, text, start, len(text))
+    if retraction:
+        return _from_prose(concluded) if concluded else Finding("retracted")
+    if concluded:
+        before = text[max(0, concluded[0].mention.start - 30) : concluded[0].mention.start]
+        if concluded[1] >= 4 or _CORRECTS.search(before):
+            return _from_prose(concluded)
+    return None

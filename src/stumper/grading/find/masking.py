@@ -1,0 +1,90 @@
+"""Blanks out the parts of a response that are not its answer. Offsets are kept, so spans stay true."""
+
+import re
+
+_THINKING = re.compile(
+    r"""<(?P<slash>/?)(?:\w+:)?(?:think|thinking|thought|reasoning|scratchpad|THINK|THINKING)>
+    | <\|(?:begin|(?P<end>end))_of_thought\|> | <\|(?:START|(?P<END>END))_THINKING\|>
+    | \[(?P<square>/?)THINK\] | ◁(?P<triangle>/?)think▷
+    | <\|channel\|>(?:analysis|(?P<final>final))<\|message\|>""",
+    re.X,
+)
+_NEXT_TURN = re.compile(r"<\|(?:im_start\|>\s?user|im_end\|>|eot_id\|>|endoftext\|>)|</s>")
+_NOISE = re.compile(r"<<[^<>\n]{1,200}>>|<\|\w{1,30}\|>|<｜[^｜]{1,30}｜>|</?(?:b|strong|em|i|p|br|u) ?/?>")
+_FENCE = re.compile(r"```+[ \t]*([\w+#-]*)(.*?)(?:```+|\Z)|\[asy\].*?(?:\[/asy\]|\Z)", re.S)
+_PLAIN_FENCES = frozenset(
+    {"json", "text", "txt", "plaintext", "latex", "tex", "math", "markdown", "md", "output", "xml"}
+)
+_LANGUAGES = frozenset({"python", "py", "python3", "c", "cpp", "c++", "java", "javascript", "js", "r", "bash", "sql"})
+_CODE_LINE = r"""(?: def\ \w+\( | import\ [\w.]+(?:\ as\ \w+|(?:,\ \w+)*);?$ | from\ [\w.]+\ import\ | \#include\b
+    | (?:print|console\.log|printf|System\.out\.println)\( | for\ \w+(?:,\ \w+)?\ in\ (?:range|\w+[.(]|\w+:$)
+    | function\ \w+\( | (?:public|int|void)\ (?:static|class|main)\b | return\ \S+;?$ | >>>\ )"""
+_CODE = re.compile(rf"^[ \t]{{0,16}}{_CODE_LINE}.*+(?:\n(?:[ \t]{{2}}.*+|\}};?$))*+", re.X | re.M)
+_CODE_HINT = re.compile(r"def |import |print|return |#include|\.log\(|function \w+\(| main\(| in range|>>> ")
+_ASSIGNMENT = re.compile(r"^[a-z_]\w* [-+*/]?= [^\n]*+$", re.M)
+
+
+def visible(text: str) -> str:
+    """The text with its thinking blanked out.
+
+    A closing tag with no opening one ends thinking that the prompt opened; an opening tag that is never closed hides
+    the rest.
+    """
+    spans: list[tuple[int, int]] = []
+    opened = None
+    for tag in _THINKING.finditer(text) if "<" in text or "THINK]" in text or "◁" in text else ():
+        if not any(tag.groups()):
+            opened = tag.start() if opened is None else opened
+        elif opened is None:
+            spans = [(0, tag.end())]
+        else:
+            spans.append((opened, tag.end()))
+            opened = None
+    return _blanked(text, spans if opened is None else [*spans, (opened, len(text))])
+
+
+def closes_thinking(text: str) -> bool:
+    return any(any(tag.groups()) for tag in _THINKING.finditer(text))
+
+
+def opens_thinking(prompt: str) -> bool:
+    """Whether a prompt ends by opening the thinking, as some chat templates do."""
+    return prompt.rstrip().endswith(("<think>", "<thinking>"))
+
+
+def without_noise(text: str) -> str:
+    """Without a chat template's tokens, any turns after the model's own, and GSM8K's calculator notes."""
+    if "<" not in text:
+        return text
+    turn = _NEXT_TURN.search(text)
+    if turn and text[: turn.start()].strip():
+        text = text[: turn.start()]
+    return _NOISE.sub(lambda noise: " " * len(noise[0]), text)
+
+
+def without_code(text: str) -> str:
+    """Without programs, fenced or not. A fence around plain text or JSON loses only its backticks."""
+    if "```" in text or "[asy]" in text:
+        text = _FENCE.sub(_unfenced, text)
+    if _CODE_HINT.search(text) and (spans := [found.span() for found in _CODE.finditer(text)]):
+        text = _ASSIGNMENT.sub(lambda line: " " * len(line[0]), _blanked(text, spans))
+    return text
+
+
+def _unfenced(fence: re.Match[str]) -> str:
+    if fence[1] is None:
+        return " " * len(fence[0])
+    language, body = fence[1].lower(), fence[2]
+    labelled = language in _PLAIN_FENCES or language in _LANGUAGES or (language and body.startswith("\n"))
+    if (labelled and language not in _PLAIN_FENCES) or (not language and _CODE.search(body)):
+        return " " * len(fence[0])
+    start = fence.start(2 if labelled else 1) - fence.start()
+    return (" " * start + fence[0][start : fence.end(2) - fence.start()]).ljust(len(fence[0]))
+
+
+def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
+    pieces, place = [], 0
+    for start, end in spans:
+        pieces += [text[place:start], " " * (end - start)]
+        place = end
+    return "".join([*pieces, text[place:]])

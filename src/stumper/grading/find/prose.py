@@ -1,0 +1,112 @@
+"""Finds the sentence that gives the answer, in a response that marks none."""
+
+import re
+
+from stumper.grading.find.picking import Pick, is_bold, pick
+from stumper.grading.find.reader import Reader, stems
+from stumper.grading.find.sentences import Span, sentences, trimmed
+
+_TAIL, _HEAD, _MOST_SENTENCES = 4000, 600, 10
+_CONCLUDES = re.compile(
+    r"^\W*(?:so|therefore|thus|hence|finally|overall|altogether|consequently|in (?:total|all|conclusion|summary|short)|"
+    r"conclusion|result|total|that (?:means|leaves|gives|makes)|this (?:means|leaves|gives)|∴)\b|"
+    r"\b(?:so|therefore|thus|hence|answer|in total|altogether|a total of|I (?:choose|pick|conclude|would go with))\b",
+    re.I,
+)
+_ASIDE = re.compile(
+    r"^\W*(?:note|n\.b|p\.?s|as an aside|by the way|incidentally|fun fact|for (?:example|instance|comparison|"
+    r"reference)|"
+    r"(?:to |let['’]s |let me |we can |you can |quick |sanity )?(?:double-)?(?:check|verif|confirm)|please note|"
+    r"(?:this|that|it) is because|here['’]?s? (?:is |are )?(?:why|how)|if you|had (?:there|we|the)|remember|bonus|tip)",
+    re.I,
+)
+_SUPPOSES = re.compile(r"^\W*(?:however, |but )?if\b.*\b(?:were|had|instead|wanted|meant)\b.*\bwould\b", re.I)
+_EXPLAINS = re.compile(
+    r"\W*(?:here['’]?s? (?:is |are )?(?:why|how|the|a)|(?:this|that)(?: is|['’]s) because|explanation|reason|to see|"
+    r"why\b|because|solution|steps?\b|(?:this|that) (?:follows|comes|is (?:found|calculated|obtained))|I (?:found|got)|"
+    r"(?:we|you) can see|proof|breakdown)",
+    re.I,
+)
+GIVES_UP = re.compile(
+    r"(?:can(?:not|['’]t| not)|unable to|not (?:possible|able) to|impossible to|no way to) (?:\w+ly )?(?:be )?"
+    r"(?:determin|tell|settle|say|decide|answer|solve|provide|give|calculat|know|choose)|"
+    r"(?:not|n['’]t)(?: have| provide| give)? (?:enough|sufficient) information|insufficient (?:information|data)|"
+    r"I (?:don['’]t|do not) know|I give up",
+    re.I,
+)
+_DANGLES = re.compile(
+    r"(?:\b(?:the|of|to|and|or|is|are|we|that|with|for|by|so|then|be|have|has|get|need|an|from|if|which|let)|"
+    r"[,:=+×/(\\{]|\w [-*]|\\(?:times|cdot|frac))$"
+)
+_PLANS = re.compile(
+    r"^\W*(?:(?:now|next|then|so|first|wait|but),? )*(?:(?:we|I) (?:still |now |will |also )?(?:need|have|must|should)"
+    r"(?: to)? (?:find|compute|calculate|count|check|consider|subtract|add|multiply|divide|determine|handle)|"
+    r"let(?:['’]s| me| us) (?:now )?(?:find|compute|calculate|count|consider|try|re|think|see|continue))",
+    re.I,
+)
+
+
+def is_unfinished(text: str, start: int) -> bool:
+    """Whether the text stops in the middle of a sentence, or with work still to do."""
+    last = text[max(start, len(text.rstrip()) - 300) :].rstrip()
+    spans = sentences(last, last.rfind("\n") + 1, len(last))
+    sentence = last[spans[-1][0] :] if spans else ""
+    return bool(_DANGLES.search(sentence[-12:]) or (_PLANS.match(sentence) and not re.search("=|get|giv", sentence)))
+
+
+def conclusion(reader: Reader, text: str, start: int, end: int) -> tuple[Pick, float] | None:
+    """The answer that a stretch of prose most plainly asserts, and how plainly."""
+    start, end = trimmed(text, start, end)
+    spans = sentences(text, max(start, end - _TAIL), end)
+    if not spans:
+        return None
+    opening = spans[:3] if end - start <= _TAIL else sentences(text, start, start + _HEAD)[:3]
+    best: tuple[Pick, float] | None = None
+    later = 0
+    for span in reversed(spans[-4 * _MOST_SENTENCES :]):
+        sentence = text[span[0] : span[1]]
+        if not best and GIVES_UP.search(sentence) and not _concedes(sentence):
+            return None
+        if later >= _MOST_SENTENCES or (best and best[1] >= 7 - later):
+            break
+        if found := pick(reader, text, *span):
+            weight = _weight(reader, text, span, found)
+            score = weight + (-0.5 * later if later else 2)
+            later += weight > -2
+            best = (found, score) if not best or score > best[1] else best
+    if len(spans) > 1 and (leading := _leading(reader, text, opening)) and (not best or leading[1] > best[1]):
+        return leading
+    return best
+
+
+def _concedes(sentence: str) -> bool:
+    return bool(re.search(r"\bbut\b.*\b(?:guess|estimate|likely|approximately|about)\b", sentence))
+
+
+def _weight(reader: Reader, text: str, span: Span, found: Pick) -> float:
+    sentence, mention = text[span[0] : span[1]], found.mention
+    concludes = bool(_CONCLUDES.search(sentence))
+    overlap = len(stems(sentence) & reader.asked) / max(2, len(reader.asked))
+    weight = 2 * concludes + 3 * overlap + 2 * is_bold(text, mention) + mention.result
+    weight -= 4 * mention.weak + (1 if concludes else 4) * reader.is_echo(mention)
+    return weight - 5 * bool(_ASIDE.match(sentence) or _SUPPOSES.match(sentence) or sentence.endswith("?"))
+
+
+def _leading(reader: Reader, text: str, opening: list[Span]) -> tuple[Pick, float] | None:
+    """An answer that comes first and is then explained."""
+    if len(opening) > 2 and re.match(r"\W*(?:sure|of course|certainly|okay|great)\b", text[slice(*opening[0])], re.I):
+        opening = opening[1:]
+    if len(opening) < 2:
+        return None
+    (start, end), (following, _) = opening[:2]
+    is_set_off = "\n\n" in text[end - 1 : following].replace("\r", "")
+    if not (found := pick(reader, text, start, end)):
+        return None
+    mention = found.mention
+    is_bare = not re.search(r"\w", text[start : mention.start]) and (
+        not re.search(r"\w", text[mention.end : end]) or bool(re.match(r"\**[,—] ?[a-zA-Z]", text[mention.end : end]))
+    )
+    if is_bare and not mention.result and not mention.weak:
+        return found, 5.5
+    explained = bool(_EXPLAINS.match(text, following))
+    return found, _weight(reader, text, (start, end), found) + 3 * explained + 1.5 * is_set_off - mention.result

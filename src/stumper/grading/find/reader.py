@@ -1,0 +1,77 @@
+"""What the search needs to know about one kind of answer."""
+
+import re
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from stumper.grading.find.sentences import sentences
+from stumper.grading.maths.spelling import vocabulary
+
+COMMON_WORDS = vocabulary(
+    """a an the of in on at to for from by with and or but is are was were be been being it its this that these those he
+    she they his her their him them we you i my our your how many much what which who whom when where why does do did
+    will would can could should have has had there as if then than so not no all any some each into about"""
+)
+_WORDS = re.compile(r"[a-z]+")
+_ASKS = re.compile(r"\?|^(?:find|compute|calculate|determine|what|how|who|which|evaluate)\b", re.I)
+
+
+class Mention(NamedTuple):
+    """A stretch of text that could be the answer."""
+
+    start: int
+    end: int
+    value: Any
+    """None if it could not be read."""
+    weak: bool = False
+    """It is probably something else, like the "one" of "one more thing"."""
+    result: bool = False
+    """It is the outcome of a calculation."""
+
+
+def stems(text: str) -> set[str]:
+    return {word.removesuffix("s")[:5] for word in _WORDS.findall(text.lower()) if word not in COMMON_WORDS}
+
+
+class Reader(ABC):
+    several = False
+    """Whether one answer has several members, which may be boxed one by one."""
+
+    def __init__(self, question: str) -> None:
+        self.question = question[-5000:]
+
+    @abstractmethod
+    def mentions(self, text: str, start: int, end: int) -> list[Mention]:
+        """The possible answers in one sentence."""
+
+    def whole(self, text: str, start: int, end: int) -> Mention | None:
+        """The stretch as one answer, if it is nothing else."""
+        return None
+
+    def in_context(self, text: str, boxed: Mention, opening: int) -> Mention:
+        """A boxed answer with whatever outside the box belongs to it."""
+        return boxed
+
+    def agree(self, first: Mention, second: Mention) -> bool:
+        return bool(first.value == second.value)
+
+    def joined(self, mentions: list[Mention]) -> Mention:
+        """Several mentions as the members of one answer."""
+        return Mention(mentions[0].start, mentions[-1].end, ", ".join(str(each.value) for each in mentions))
+
+    def is_echo(self, mention: Mention) -> bool:
+        """Whether the question itself supplied this."""
+        return False
+
+    @cached_property
+    def ask(self) -> str:
+        """The part of the question that asks."""
+        parts = [self.question[start:end] for start, end in sentences(self.question, 0, len(self.question))]
+        sentence = next((part for part in reversed(parts) if _ASKS.search(part)), parts[-1] if parts else "")
+        opening = re.search(r", (?=(?:how|what|who|which)\b)", sentence)
+        return sentence[opening.end() :] if opening else sentence
+
+    @cached_property
+    def asked(self) -> set[str]:
+        return stems(self.ask)

@@ -1,0 +1,60 @@
+"""Cuts text into sentences, and finds the mathematics that is set apart in it."""
+
+import re
+
+Span = tuple[int, int]
+
+_DISPLAY = r"\$\$[^$]{1,2000}+\$\$|\\\[(?:[^\\]|\\[^\[\]]){1,2000}+\\\]|\\\((?:[^\\]|\\[^()]){1,2000}+\\\)"
+_ENVIRONMENT = r"\\begin\{(?P<name>[a-zA-Z*]{1,12})\}(?:[^\\]|\\(?!begin\{(?P=name)\})){1,2000}?\\end\{(?P=name)\}"
+_INLINE = r"(?<!\\)\$(?:[^$\n\\]|\\.){1,1000}+\$(?!\d)"
+_MATHS = re.compile(f"{_DISPLAY}|{_ENVIRONMENT}|{_INLINE}", re.S)
+_COMMANDS = re.compile(r"\\(?:text|mbox|math|operatorname)\w*\s?\{[^{}]*\}|\\[A-Za-z]+")
+_TWO_WORDS = re.compile(r"[A-Za-z]{2,}[,.]? [A-Za-z]{3,}|^\$[\d,.]+ [a-z]{2,} ")
+_STOP = re.compile(
+    rf"""{_DISPLAY} | {_ENVIRONMENT} | (?P<stop> \n | 。
+    | (?<!\b[A-Za-z]\.[a-z])(?<!\bvs)(?<!\bMrs)(?<!\b[MD][rs])(?<!approx)(?<!\bsq)(?<!\.\.)(?<!right)
+      (?:[.?]|(?<![\d)}}!])(?<!\b[a-z])!)[*"”)$]{{0,3}}(?=\s|$) | (?<=\d)!(?=\ [A-Z][a-z]) )""",
+    re.X | re.S,
+)
+_BULLET = re.compile(r"[ \t]*(?:[-*•+]|\d{1,2}[.)]|\(\d{1,2}\)|#{1,6}|>)[ \t]+(?=\S)")
+
+
+def maths_spans(text: str, start: int, end: int) -> list[Span]:
+    """Where $…$, \\(…\\) and their kin stand. Dollar signs around prose are money."""
+    spans = []
+    while found := _MATHS.search(text, start, end):
+        is_money = found[0][0] == "$" and _TWO_WORDS.search(_COMMANDS.sub("", found[0]))
+        start = found.start() + 1 if is_money else found.end()
+        spans += [] if is_money else [found.span()]
+    return spans
+
+
+def sentence_end(text: str, start: int, end: int) -> int:
+    while found := _STOP.search(text, start, end):
+        if found["stop"]:
+            return found.end()
+        start = found.end()
+    return end
+
+
+def after_bullet(text: str, start: int) -> int:
+    """Where a line's own text starts, after any bullet or step number."""
+    bullet = _BULLET.match(text, start) if start == 0 or text[start - 1] == "\n" else None
+    return bullet.end() if bullet else start
+
+
+def sentences(text: str, start: int, end: int) -> list[Span]:
+    spans = []
+    while start < end:
+        start = after_bullet(text, start)
+        stop = sentence_end(text, start, end)
+        if (span := trimmed(text, start, stop))[0] < span[1]:
+            spans.append(span)
+        start = max(stop, start + 1)
+    return spans
+
+
+def trimmed(text: str, start: int, end: int, junk: str | None = None) -> Span:
+    piece = text[start:end]
+    left = len(piece) - len(piece.lstrip(junk))
+    return start + left, start + left + len(piece.strip(junk))

@@ -1,0 +1,24 @@
+"""Words with their dress taken off, so that two spellings of a phrase can be compared."""
+
+import re
+import unicodedata
+
+_DRESS = re.compile(r"\\(?:text\w*|math\w+|mbox|boxed|operatorname|q?quad|left|right(?!a))|\\[,;:! ()\[\]]|[*_`$\"“”]")
+_ARROWS = re.compile(r"\\(?:rightarrow|to|succ|prec|gt|lt)\b")
+_WORD = re.compile(r"(?:(?<![\w)])-(?=\d))?\w+(?:[.'’]\w+)*[+#]*")
+_FILLERS = frozenset({"the", "and", "then"})
+
+
+def undressed(text: str) -> str:
+    """Without Markdown and LaTeX."""
+    return _DRESS.sub(" ", _ARROWS.sub(" > ", text)).replace("{", " ").replace("}", " ").strip()
+
+
+def words(text: str) -> tuple[str, ...]:
+    """What a phrase says, without case, accents, punctuation, articles or the numbers of a numbered list."""
+    text = re.sub(r"(?:^|(?<=\s))\d{1,2}[.)] (?=\D)", "", undressed(text))
+    plain = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not "\u0300" <= c <= "\u036f")
+    found = _WORD.findall(plain)
+    if len(found) > 1 and found[0] in ("a", "an") and len(found[1]) > 1 and "," not in text:
+        found.pop(0)
+    return tuple([word for word in found if word not in _FILLERS] or found)

@@ -1,0 +1,162 @@
+"""The marking scheme: from a response and a gold to a verdict."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+
+from stumper.core.verdict import Outcome, Verdict
+from stumper.grading.find import masking
+from stumper.grading.find.choices import Choices, options_in
+from stumper.grading.find.conclusion import Finding, find
+from stumper.grading.find.reader import Mention, Reader
+from stumper.grading.gold import BadGold, Gold, as_text, read_gold
+from stumper.grading.matching import MATHEMATICAL, is_evaluated, matches, reader_for
+from stumper.grading.maths.arithmetic import Budget
+from stumper.grading.maths.chains import is_false
+from stumper.grading.maths.scalars import Comparison
+from stumper.grading.maths.tree import Unreadable, walk
+from stumper.grading.policy import Policy
+
+VERSION = 1
+"""Raise this whenever a verdict could change."""
+
+_CHECKER = f"grade/{VERSION}"
+_DEFAULT = Policy()
+_CUT_OFF = frozenset(
+    {"length", "max_tokens", "max_output_tokens", "max_completion_tokens", "max_new_tokens", "max_length", "limit"}
+    | {"model_length", "token_limit", "model_context_window_exceeded", "incomplete", "truncated"}
+)
+_LONGEST_ANSWER = 200_000
+
+
+def grade(
+    response: str | None,
+    gold: str | int | float | Fraction | None,
+    question: str | None = None,
+    *,
+    options: Sequence[str] = (),
+    candidates: Sequence[str] = (),
+    finish_reason: str | None = None,
+    policy: Policy = _DEFAULT,
+) -> Verdict:
+    """Mark a response against its gold. It never raises, whatever the response holds.
+
+    `options` are the choices that the prompt lists as A, B, C…; `candidates` is a closed set of possible answers
+    that have no letters; `finish_reason` is the provider's, and tells whether the token limit ended the reply.
+    """
+    try:
+        cut_off = str(finish_reason).lower().rpartition(".")[2] in _CUT_OFF
+        listed = [as_text(each) for each in options or ()]
+        wanted = read_gold(as_text(gold), listed, [text for each in candidates or () if (text := as_text(each))])
+        text = response if isinstance(response, str) else as_text(response)
+        return _mark(text, wanted, str(question or ""), listed, cut_off, policy)
+    except BadGold as fault:
+        return Verdict("ungraded", fault.rule, review=str(fault), checker=_CHECKER)
+    except Exception as error:  # A fault of ours must not end a training run, or pass for a fault of the gold.
+        return Verdict("no_answer", "grader_fault", review=f"the grader failed: {error!r:.200}", checker=_CHECKER)
+
+
+def _mark(response: str, gold: Gold, question: str, options: list[str], cut_off: bool, policy: Policy) -> Verdict:
+    still_thinking = (policy.thinking or masking.opens_thinking(question)) and not masking.closes_thinking(response)
+    shown = "" if still_thinking else masking.without_noise(masking.visible(response))
+    text = masking.without_code(shown)
+    # A calculation's gold is exact, so an answer near it is wrong.
+    terms = Comparison(
+        question[-5000:], None if policy.evaluated and "." in gold.text else policy.rounding, policy.modulo
+    )
+    reader = reader_for(gold, options, terms, strict=policy.strict)
+    finding = find(reader, text, strict=policy.strict, cut_off=cut_off)
+    if gold.kind not in ("choice", "choices") and (lettered := _by_letter(finding, text, gold, options, terms)):
+        gold, reader = lettered
+        finding = find(reader, text, strict=policy.strict, cut_off=cut_off)
+
+    review = None
+    if finding.status == "found" and finding.mention:
+        outcome, rule, review = _judge(finding.mention, gold, terms, policy)
+        rule = rule or finding.source
+    elif finding.status == "hedged":
+        outcome, rule = "ambiguous", "several_answers"
+    elif cut_off:
+        outcome, rule = "truncated", "cut_off"
+    else:
+        outcome, rule = "no_answer", _why_none(finding, response, shown, text)
+    if not review and outcome not in ("correct", "truncated") and _holds_gold(finding, text, gold):
+        review = "the response holds the gold elsewhere"
+    if not finding.mention:
+        return Verdict(outcome, rule, review=review, checker=_CHECKER)
+    start, end, value = finding.mention[:3]
+    is_named = gold.kind in ("choice", "choices", "candidate", "yes_no") and value
+    answer = value if is_named else response[start:end][:_LONGEST_ANSWER]
+    return Verdict(outcome, rule, answer, (start, end), review, checker=_CHECKER)
+
+
+def _by_letter(
+    finding: Finding, text: str, gold: Gold, options: list[str], terms: Comparison
+) -> tuple[Gold, Reader] | None:
+    """The gold as a letter, when it is an option's value and the response has given no value."""
+    if finding.mention and finding.mention.value and finding.source != "prose":
+        written = text[finding.mention.start : finding.mention.end]
+        if len(written) > 20 or not re.fullmatch(r"(?:\\text\w*|[Oo]ption|\W)*[A-J]\W*", written):
+            return None
+    if not (options or options_in(terms.question)):
+        return None
+    reader = Choices(terms.question, options, terms)
+    letter = reader.by_value(gold.text)
+    return (Gold("choice", letter, gold.text), reader) if letter else None
+
+
+def _judge(mention: Mention, gold: Gold, terms: Comparison, policy: Policy) -> tuple[Outcome, str, str | None]:
+    """The outcome, the rule if it is not simply where the answer stood, and any reason for review."""
+    value, is_mathematical = mention.value, gold.kind in MATHEMATICAL
+    if value is None:
+        return "wrong", "unreadable", "the answer could not be read"
+    try:
+        if is_mathematical and is_false(value, terms):
+            return "wrong", "false_equality", None
+        if matches(value, gold, terms):
+            if is_mathematical and policy.evaluated and not is_evaluated(value, gold.value):
+                return "wrong", "unevaluated", None
+            return "correct", terms.allowed, None
+        if gold.kind in ("number", "formula") and value.op == "list":
+            if all(matches(member, gold, terms) for member in value.args):
+                unevaluated = policy.evaluated and not any(is_evaluated(each, gold.value) for each in value.args)
+                return ("wrong", "unevaluated", None) if unevaluated else ("correct", terms.allowed, None)
+            if value.text == "or":
+                return "ambiguous", "several_answers", None
+    except Unreadable as error:
+        return "wrong", "unreadable", f"the answer could not be compared: {error}"
+    unknown = is_mathematical and next((part.text for part in walk(value) if part.text.startswith("\\")), None)
+    return "wrong", "different", f"the answer uses {unknown:.40}, which the grader does not know" if unknown else None
+
+
+def _why_none(finding: Finding, response: str, shown: str, text: str) -> str:
+    if not response.strip():
+        return "empty"
+    if not shown.strip():
+        return "only_thinking"
+    if finding.status == "none" or not text.strip():
+        return "only_code" if text != shown and "```json" not in shown else "nothing_found"
+    return finding.status
+
+
+def _holds_gold(finding: Finding, text: str, gold: Gold) -> bool:
+    """Whether the gold stands somewhere else in the response, so that the wrong place may have been read."""
+    try:
+        if any(
+            each.value and matches(each.value, gold, Comparison(budget=Budget(10_000))) for each in finding.others[-4:]
+        ):
+            return True
+    except Unreadable:
+        pass
+    if gold.kind in ("choice", "choices", "candidate", "yes_no"):  # Reasoning names every possibility.
+        return finding.status != "found" and bool(re.search(rf"\b{re.escape(gold.value)}\b", text))
+    written = gold.text.strip("$ ")
+    haystack = text.replace("{,}", "").replace(",", "") if written.isdecimal() else text
+    place = -1
+    for _ in range(100):
+        if (place := haystack.find(written, place + 1)) < 0:
+            break
+        around = haystack[max(0, place - 2) : place], haystack[place + len(written) : place + len(written) + 2]
+        if not re.search(r"\w$|\d\.$", around[0]) and not re.match(r"\w|\.\d", around[1]):
+            return True
+    return False

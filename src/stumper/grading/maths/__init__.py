@@ -1,0 +1,1 @@
+"""Reads, evaluates and compares mathematics written in LaTeX, Unicode or plain text."""

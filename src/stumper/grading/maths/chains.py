@@ -1,0 +1,109 @@
+"""What a chain of equalities such as "N = C(11,2) = 55 ≈ 60" claims, and whether it holds."""
+
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
+
+from stumper.grading.maths import units
+from stumper.grading.maths.points import same_value
+from stumper.grading.maths.scalars import Comparison, precision, rounds_to, same_scalar
+from stumper.grading.maths.tree import COLLECTIONS, Node, Unreadable, is_constant, is_count, variables, walk
+
+
+class Claim(NamedTuple):
+    label: Node | None
+    """What is being given a value, such as x or f(n)."""
+    values: tuple[Node, ...]
+    """Ways of writing that value, the exact ones first."""
+
+
+def is_equality(node: Node) -> bool:
+    return node.op == "chain" and (set(node.text) <= set("=≈") or node.text == "∈")
+
+
+def is_label(node: Node) -> bool:
+    """Whether the tree only names something: x, f(n), |AB|, (p, q), AB:CD or "total cost"."""
+    if node.op in ("variable", "words"):
+        return node.text not in ("pi", "infinity")
+    if node.op == "apply":
+        return not is_count(node)
+    if node.op in ("tuple", "ratio", "divide", "unit", "call", "multiply"):
+        return all(map(is_label, node.args))
+    return False
+
+
+def claim(node: Node) -> Claim:
+    if not is_equality(node):
+        return Claim(None, (node,))
+    if len(node.args) == 2 and is_label(node.args[1]) and is_constant(node.args[0]) and variables(node.args[1]):
+        return Claim(node.args[1], node.args[:1])
+    parts = list(zip("=" + node.text, node.args, strict=True))
+    label = None
+    while len(parts) > 1 and (is_label(parts[0][1]) or _is_working(parts[0][1], parts[-1][1])):
+        label = label or parts[0][1]
+        parts.pop(0)
+    exact = [parts[0][1]]
+    for sign, part in parts[1:]:
+        if sign == "≈":
+            break
+        exact.append(part)
+    rough = [part for _, part in parts[len(exact) :]]
+    return Claim(label, (*reversed(exact), *rough))
+
+
+def _is_working(part: Node, last: Node) -> bool:
+    """Whether a part is an expression in letters that the chain goes on to give a value, as in "m + n = 81"."""
+    if not variables(part) or variables(last):
+        return False
+    return not (last.text == "0" and part.op == "add" and any(each.op in ("number", "power") for each in walk(part)))
+
+
+def links(node: Node) -> list[tuple[Node, str, Node]]:
+    """The equalities and approximations between neighbours that both have a value."""
+    if not is_equality(node):
+        return []
+    signed = zip(node.text, pairwise(node.args), strict=True)
+    return [(left, sign, right) for sign, (left, right) in signed if is_constant(left) and is_constant(right)]
+
+
+def is_false(node: Node, terms: Comparison) -> bool:
+    """Whether the chain sets two different values equal."""
+    if node.op in COLLECTIONS:
+        return any(is_false(member, terms) for member in node.args)
+    return any(sign == "=" and not _holds(left, right, terms) for left, sign, right in links(node))
+
+
+def _holds(left: Node, right: Node, terms: Comparison) -> bool:
+    loose = Comparison(modulo=terms.modulo, budget=terms.budget)
+    try:
+        if same_scalar(left, right, loose) or is_rounding(left, right, terms) or is_rounding(right, left, terms):
+            return True
+        if _is_conversion(left, right):
+            return True
+        return runs_on(left, right, terms)
+    except Unreadable:
+        return True
+
+
+def is_rounding(exact: Node, decimal: Node, terms: Comparison) -> bool:
+    """Whether `decimal` is `exact`, rounded or cut short."""
+    if exact.op != "percent" and decimal.op == "percent" and rounds_to(exact, decimal.args[0], terms.budget):
+        return True
+    return bool(precision(decimal)) and rounds_to(exact, decimal, terms.budget, slack=Fraction(999, 1000))
+
+
+def _is_conversion(left: Node, right: Node) -> bool:
+    """Whether the two sides count different things, as in "3 boxes = 36 eggs" or "150 cents = $1.50"."""
+    first, second = ({part.text for part in walk(side) if part.op == "unit"} for side in (left, right))
+    if left.op == right.op == "unit" and left.args[0].op == "number" and units.conversion(left.text, right.text):
+        return False
+    return bool(first) and first != second
+
+
+def runs_on(left: Node, right: Node, terms: Comparison) -> bool:
+    """Whether the equals sign is used as a calculator's key, as in "3 + 5 = 8 × 2 = 16"."""
+    while right.op in ("add", "multiply", "divide"):
+        right = right.args[0]
+        if right.op == "number" and left.op != "number" and same_value(left, right, terms.budget):
+            return True
+    return False

@@ -1,0 +1,70 @@
+"""Numbers in words, and long runs of digits."""
+
+import re
+from fractions import Fraction
+
+_CHUNK = 600
+"""Python can be set to refuse conversions between int and str from 640 digits up."""
+
+
+def _counted(words: str, start: int, step: int = 1) -> dict[str, int]:
+    return {word: start + place * step for place, word in enumerate(words.split())}
+
+
+SMALL = (
+    _counted("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen", 0)
+    | _counted("sixteen seventeen eighteen nineteen", 16)
+    | _counted("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10)
+)
+SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_PARTS = {"half": 2, "halve": 2, "quarter": 4} | _counted("third fourth fifth sixth seventh eighth ninth tenth", 3)
+
+_UNITS, _TEENS, _TENS = ("|".join(list(SMALL)[part]) for part in (slice(1, 10), slice(10, 20), slice(20, None)))
+_BELOW_100 = rf"(?:(?:{_TENS})(?:[ -](?:{_UNITS}))?|{_TEENS}|{_UNITS}|zero)\b"
+_SCALE = rf"[ -](?:{'|'.join(SCALES)})\b"
+_WHOLE = rf"(?:{_BELOW_100}|a(?={_SCALE}))(?:(?:{_SCALE}){{1,2}}(?:,? (?:and )?{_BELOW_100})?){{0,9}}"
+_PART = rf"[ -](?P<part>{'|'.join(_PARTS)})(?:(?<!quarter)s)?\b"
+IN_WORDS = re.compile(
+    rf"(?P<whole>{_WHOLE})(?:(?P<half> and a half)| point(?P<decimals>(?: (?:{_UNITS}|zero)\b)+)|{_PART})?", re.I
+)
+
+
+def from_words(found: re.Match[str]) -> Fraction:
+    """The value of a match of IN_WORDS."""
+    total = group = 0
+    for word in re.findall("[a-z]+", found["whole"].lower()):
+        if word not in SCALES:
+            group += SMALL.get(word, 0)
+        elif SCALES[word] <= 100:
+            group = (group or 1) * SCALES[word]
+        else:
+            total, group = total + (group or 1) * SCALES[word], 0
+    value = Fraction(total + group, _PARTS[found["part"].lower()] if found["part"] else 1)
+    for place, word in enumerate((found["decimals"] or "").lower().split()[:50], 1):
+        value += Fraction(SMALL[word], 10**place)
+    return value + Fraction(bool(found["half"]), 2)
+
+
+def from_digits(digits: str, modulus: int | None = None) -> int:
+    """Like int(), for any number of digits."""
+    value = 0
+    for start in range(0, len(digits), _CHUNK):
+        chunk = digits[start : start + _CHUNK]
+        value = value * 10 ** len(chunk) + int(chunk)
+        if modulus:
+            value %= modulus
+    return value
+
+
+def to_digits(value: int | Fraction) -> str:
+    """Like str(), for any number of digits."""
+    if value.denominator != 1:
+        return f"{to_digits(value.numerator)}/{to_digits(value.denominator)}"
+    whole = value.numerator
+    if whole < 0:
+        return "-" + to_digits(-whole)
+    if whole.bit_length() < 3 * _CHUNK:
+        return str(whole)
+    half = whole.bit_length() * 3 // 20
+    high, low = divmod(whole, 10**half)
+    return to_digits(high) + to_digits(low).zfill(half)

@@ -1,0 +1,251 @@
+"""A Pratt parser: lists, then signs by their binding power, then what may follow a value."""
+
+from functools import lru_cache
+
+from stumper.grading.maths import units
+from stumper.grading.maths.atoms import PRODUCT, Atoms
+from stumper.grading.maths.numerals import SCALES
+from stumper.grading.maths.spelling import QUALIFIERS
+from stumper.grading.maths.tokens import Token, tokens
+from stumper.grading.maths.tree import Node, Unreadable, call, number
+
+RELATIONS = frozenset("=≈<>≤≥≠∈")
+SEPARATORS = frozenset({",", ";", "and", "or", "\n", "\\\\"})
+_POWERS = {
+    **dict.fromkeys(RELATIONS, 10),
+    **dict.fromkeys("∪∩∖", 20),
+    ":": 30,
+    "mod": 35,
+    **dict.fromkeys("+-±∓", 40),
+    **dict.fromkeys("*/", PRODUCT),
+    "choose": 60,
+}
+_JOINED = {"∪": "union", "∩": "intersection", "∖": "without", ":": "ratio", "*": "multiply", "+": "add"}
+_SIGNED = {"-": Node("negate"), "±": Node("either_sign", text="+"), "∓": Node("either_sign", text="-")}
+_STARTS = frozenset("number base variable function frac binom root sum product ( [ { ⌊ ⌈ begin".split())  # noqa: SIM905
+_NOT_UNITS = frozenset({"not", "than", "less", "more", "fewer", "least", "most", "is", "are", "wrong", "incorrect"})
+
+
+def parse(text: str) -> Node:
+    """The tree of a whole answer. Raises Unreadable."""
+    if text.isascii() and text.isdecimal():
+        return Node("number", (), text)
+    return parse_tokens(tokens(text))
+
+
+def parse_tokens(found: list[Token]) -> Node:
+    if len(found) == 1 and found[0].kind == "number":
+        return Node("number", (), found[0].text)
+    found = list(found)
+    while found and found[-1].kind in (".", ",", ";", "\n", "\\\\", "。"):
+        found.pop()
+    return Parser(_unwrapped(found)).answer()
+
+
+def read(text: str) -> Node | None:
+    """The tree of a whole answer, if it has one."""
+    return _read(text) if len(text) < 500 else _read.__wrapped__(text)
+
+
+@lru_cache(maxsize=1024)
+def _read(text: str) -> Node | None:
+    try:
+        return parse(text)
+    except Unreadable:
+        return None
+
+
+def _unwrapped(found: list[Token]) -> list[Token]:
+    """Without the line breaks and alignment marks that only lay a formula out."""
+    if any(token.kind == "begin" for token in found):
+        return [token for token in found if token.kind != "\n"]
+    found = [token for token in found if token.kind != "&"]
+    kinds = ["(", *(token.kind for token in found), ")"]
+    joins = {*_POWERS, *SEPARATORS, "(", ")", "{", "}"}
+    return [
+        token
+        for place, token in enumerate(found, 1)
+        if token.kind not in ("\n", "\\\\") or not (kinds[place - 1] in joins - {")", "}"} or kinds[place + 1] in joins)
+    ]
+
+
+class Parser(Atoms):
+    def answer(self) -> Node:
+        members, joint = self.members(labelled=True)
+        while self.accept("⇒"):
+            members, joint = self.members(labelled=True)
+        if self.peek().kind and not self.at_remark():
+            raise Unreadable(f"{self.peek().text or self.peek().kind!r} is out of place")
+        return members[0] if len(members) == 1 else Node("list", tuple(members), joint)
+
+    def at_remark(self) -> bool:
+        token = self.peek(self.peek().kind in ("(", ","))
+        return token.text in QUALIFIERS or token.text == r"\forall" or (self.at("(") and self.at_aside())
+
+    def at_aside(self) -> bool:
+        """Whether a bracket opens a comment, as in "18 (about 9 each)", and not a factor."""
+        first = self.peek(1)
+        return first.kind in ("word", "≈", "mod", "or", "=") or (first.text == "i" and self.peek(2).kind == ".")
+
+    def members(self, *, labelled: bool = False) -> tuple[list[Node], str]:
+        found, joints = [self.member(labelled)], set()
+        while self.peek().kind in SEPARATORS and not self.at_remark():
+            while self.peek().kind in SEPARATORS:
+                joints.add(self.next().kind)
+            found.append(self.member(labelled))
+        return found, "or" if "or" in joints else "and" if "and" in joints else ","
+
+    def member(self, labelled: bool) -> Node:
+        if labelled and (self.at("word", ":") or self.at("word", "number", ":")):
+            name = ""
+            while not self.accept(":"):
+                name += self.next().text
+            return Node("chain", (Node("words", (), name), self.expression()), "=")
+        return self.expression()
+
+    def expression(self, least: int = 0) -> Node:
+        depth = self.depth
+        self.descend()
+        left, last = self.signed(), ""
+        while True:
+            sign = self.peek().kind
+            if sign not in _POWERS and least < PRODUCT and self.at_factor():
+                left, last = self.juxtaposed(left, last), "*"
+            elif _POWERS.get(sign, 0) > least and not self.at_trailing_word():
+                self.next()
+                left, last = self.infix(left, sign, last), sign
+            elif least < PRODUCT and self.at_unit():
+                left, last = self.with_unit(left), ""
+            elif least == 0 and self.accept("pmod"):
+                self.argument()
+            else:
+                self.depth = depth
+                return left
+
+    def at_trailing_word(self) -> bool:
+        """Whether a word such as "times" ends the answer instead of joining two values."""
+        return bool(self.peek().text) and self.peek(1).kind in ("", "word")
+
+    def infix(self, left: Node, sign: str, last: str) -> Node:
+        if sign in RELATIONS:
+            right = self.expression(_POWERS[sign])
+            if last in RELATIONS:
+                return Node("chain", (*left.args, right), left.text + sign)
+            return Node("chain", (left, right), sign)
+        right = self.expression(_POWERS[sign])
+        if sign in _SIGNED:
+            sign, right = "+", _SIGNED[sign]._replace(args=(right,))
+        if sign in _JOINED:
+            same_run = left.op == _JOINED[sign] and last
+            return Node(_JOINED[sign], (*left.args, right) if same_run else (left, right))
+        self.descend()
+        if sign != "/":
+            return call(sign, left, right)
+        while right.text in ("factorial", "!") and self.at("number", "!"):  # 7!/2!3! means 7!/(2!3!).
+            right = Node("multiply", (right, self.factor()), "!")
+        return Node("divide", (left, right))
+
+    def at_factor(self) -> bool:
+        kind = self.peek().kind
+        if kind == "|":
+            return not self.bars and any(token.kind == "|" for token in self.tokens[self.place + 1 : self.place + 60])
+        return kind in _STARTS and not (kind == "(" and self.at_aside()) and self.peek().text != r"\forall"
+
+    def juxtaposed(self, left: Node, last: str) -> Node:
+        before, token = self.tokens[self.place - 1], self.peek()
+        if token.text in ("x", "X") and self.peek(1).kind in ("number", "(") and self.is_times(before):
+            self.next()
+        elif before.kind == "word" or (token.kind == "number" and before.kind in ("number", "clock", "%")):
+            raise Unreadable("two values have no sign between them")
+        right = self.factor()
+        factors = left.args if left.op == "multiply" and last else (left,)
+        return Node("multiply", (*factors, right), " " if token.spaced else "")
+
+    def is_times(self, before: Token) -> bool:
+        """Whether the x of "3 x 4" is a sign."""
+        spaced = self.peek().spaced and self.peek(1).spaced
+        return before.kind in ("number", ")", "!", "%", "word") and (spaced or self.peek(1).kind == "number")
+
+    def signed(self) -> Node:
+        sign = self.peek().kind
+        if sign not in ("+", "≈", "=") and sign not in _SIGNED:
+            return self.factor()
+        self.next()
+        self.descend()
+        value = self.signed()
+        return _SIGNED[sign]._replace(args=(value,)) if sign in _SIGNED else value
+
+    def factor(self) -> Node:
+        depth = self.depth
+        self.descend()
+        value = self.atom()
+        while (suffixed := self.suffixed(value)) is not None:
+            self.descend()
+            value = suffixed
+        self.depth = depth
+        return value
+
+    def suffixed(self, value: Node) -> Node | None:
+        kind = self.peek().kind
+        if kind not in ("!", "%", "°", "^", "squared", "cubed", "scale"):
+            return None
+        if self.accept("°") or self.accept("^", "°") or self.accept("^", "{", "°", "}"):
+            self.place += self.peek().text in ("C", "F")
+            return Node("degrees", (value,))
+        token = self.next()
+        match kind:
+            case "!":
+                return call("double_factorial" if self.accept("!") else "factorial", value)
+            case "%":
+                return Node("percent", (value,))
+            case "scale":
+                return Node("scale", (value, number(SCALES[token.text])), token.text)
+            case "^":
+                return Node("power", (value, self.exponent()))
+        return Node("power", (value, number(2 if kind == "squared" else 3)))
+
+    def exponent(self) -> Node:
+        self.descend()
+        if self.accept("-"):
+            return Node("negate", (self.exponent(),))
+        self.accept("+")
+        value = self.script()
+        return (
+            Node("power", (value, self.exponent())) if self.at("^") and not self.at("^", "°") and self.next() else value
+        )
+
+    def at_unit(self) -> bool:
+        token = self.peek()
+        return (token.kind == "word" or token.text == "times") and token.text not in QUALIFIERS
+
+    def with_unit(self, value: Node) -> Node:
+        self.descend()
+        unit = self.unit()
+        if self.at("number", "word") or self.at("and", "number", "word"):  # 2 hours 30 minutes
+            ahead = self.at("and")
+            share = units.conversion(self.peek(ahead + 1).text, unit)
+            if share and share < 1:
+                self.place += ahead
+                part = Node("multiply", (number(self.next().text), number(share.numerator)))
+                value = Node("add", (value, Node("divide", (part, number(share.denominator)))))
+                self.unit()
+        return Node("unit", (value,), unit)
+
+    def unit(self) -> str:
+        words = [self.next().text]
+        while True:
+            if self.at_unit() and not (self.peek().text == "times" and self.peek(1).kind == "number"):
+                words.append(self.next().text)
+            elif self.at("/", "word") or (self.at("/", "variable") and self.peek(1).text in units.LETTERS):
+                words += [self.next().kind, self.next().text]
+            elif self.peek().text == "a" and self.peek(1).kind == "word":
+                self.next()
+            elif self.accept("^"):
+                words.append(self.exponent().text)
+            elif self.peek().kind in ("squared", "cubed"):
+                words.append(self.next().kind)
+            elif not (self.at(".", "word") and len(words[-1]) < 3 and self.accept(".")):
+                break
+        if len(words) > 6 or not _NOT_UNITS.isdisjoint(words):
+            raise Unreadable("it is a sentence")
+        return " ".join(words)

@@ -1,0 +1,91 @@
+"""Compares expressions and equations by their values at seeded points."""
+
+import zlib
+from collections.abc import Iterator
+from fractions import Fraction
+
+from stumper.grading.maths import arithmetic
+from stumper.grading.maths.arithmetic import Budget, Value
+from stumper.grading.maths.evaluate import OutsideDomain, Point, evaluate
+from stumper.grading.maths.tree import Node, TooBig, Unreadable, is_count, renamed, variables, walk
+
+_WHOLE_NAMES = frozenset("jklmnMN")
+_WHOLE_CALLS = frozenset({"factorial", "double_factorial", "choose", "arrange", "sum", "product", "mod", "gcd", "lcm"})
+_RANGES = ((1, 4), (0, 1), (8, 40), (-4, 0), (0, 1), (2, 9), (-1, 1), (100, 300), (-40, 40), (0, 1), (8, 40), (1, 4))
+"""Where each point is drawn from: small and large, of both signs, so that most domains hold a few."""
+_WHOLE_VALUES = (7, 4, 13, 6, 9, 2, 23, 120, 5, 8, 3, 34)
+
+
+def points(*trees: Node) -> Iterator[Point]:
+    """Values for the variables, which depend on nothing but their names."""
+    names = sorted(set().union(*map(variables, trees)))
+    counted = {
+        name
+        for tree in trees
+        for part in walk(tree)
+        if (part.op == "call" and part.text in _WHOLE_CALLS) or is_count(part)
+        for name in variables(part)
+    }
+    for index, (low, high) in enumerate(_RANGES if names else _RANGES[:1]):
+        point: dict[str, Value] = {}
+        for place, name in enumerate(names):
+            draw = zlib.crc32(f"{index}{name}{index}".encode(errors="replace")) ** 2 // 1009
+            if name in counted or name in _WHOLE_NAMES:
+                point[name] = _WHOLE_VALUES[index] + (draw % 11 if place else 0)
+            else:
+                point[name] = low + Fraction((high - low) * (draw % 1008 + 1), 1009)
+        yield point
+
+
+def _pairs(first: Node, second: Node, budget: Budget) -> Iterator[tuple[Value, Value]]:
+    """The two values at each point where both have one."""
+    for extra in ({}, {"complex": 1}):
+        found, failure = 0, Unreadable("it has no value")
+        for point in points(first, second):
+            try:
+                yield evaluate(first, budget, {**point, **extra}), evaluate(second, budget, {**point, **extra})
+                found += 1
+            except Unreadable as error:
+                budget.spend(20)
+                failure = error
+        if found:
+            return
+        if not isinstance(failure, OutsideDomain):
+            break
+    raise failure
+
+
+def same_value(first: Node, second: Node, budget: Budget) -> bool:
+    """Whether two trees are equal wherever both have a value."""
+    if first == second:
+        return True
+    try:
+        if all(arithmetic.equal(*pair) for pair in _pairs(first, second, budget)):
+            return True
+    except TooBig:
+        # Towers of powers are beyond any fingerprint, but are equal if their parts are.
+        alike = (first.op, first.text, len(first.args)) == (second.op, second.text, len(second.args))
+        if alike and first.args and all(same_value(a, b, budget) for a, b in zip(first.args, second.args, strict=True)):
+            return True
+        raise
+    # A bare "log" is natural in some books and decimal in others.
+    decimal = [renamed(tree, "call", {"log": "lg"}) for tree in (first, second)]
+    return decimal != [first, second] and same_value(decimal[0], decimal[1], budget)
+
+
+def proportion(first: Node, second: Node, budget: Budget) -> Value | None:
+    """The constant, other than zero, that `second` must be multiplied by to give `first`, if there is one."""
+    ratio = None
+    for above, below in _pairs(first, second, budget):
+        if above == 0 or below == 0:
+            if above != below:
+                return None
+        elif ratio is None:
+            ratio = arithmetic.divide(above, below)
+        elif not arithmetic.equal(ratio, arithmetic.divide(above, below)):
+            return None
+    return ratio
+
+
+def difference(left: Node, right: Node) -> Node:
+    return Node("add", (left, Node("negate", (right,))))

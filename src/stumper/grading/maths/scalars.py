@@ -1,0 +1,191 @@
+"""Compares single values, with their units, percent signs, bases and rounding."""
+
+import re
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from stumper.grading.maths import arithmetic, units
+from stumper.grading.maths.arithmetic import Budget
+from stumper.grading.maths.evaluate import evaluate, remainder
+from stumper.grading.maths.points import same_value
+from stumper.grading.maths.tree import Node, Unreadable, is_constant, number, variables, walk
+
+_ASKS_TO_ROUND = re.compile(r"nearest|\bround|decimal (?:place|point)|significant|approximate|estimate", re.I)
+_ASKS_FOR_BASE = re.compile(r"\bbase\b|binary|octal|hexadecimal|ternary", re.I)
+
+
+@dataclass
+class Comparison:
+    """The terms of one comparison, the work that it has left, and what it had to allow."""
+
+    question: str = ""
+    rounding: int | None = None
+    modulo: int | None = None
+    budget: Budget = field(default_factory=Budget)
+    allowed: str = ""
+    """`rounded` or `modulo`, if the values were not equal as they stood."""
+
+
+def same_scalar(answer: Node, gold: Node, terms: Comparison) -> bool:
+    if answer.op == gold.op == "number" and answer.text == gold.text:
+        return True
+    if answer.op == "clock" or gold.op == "clock":
+        answer, gold = _without_unit(answer)[0], _without_unit(gold)[0]
+        if answer.op == gold.op or {answer.op, gold.op} == {"clock", "number"}:
+            return _same_time(answer, gold)
+    failure = None
+    for first, second in _readings(answer, gold, terms):
+        try:
+            if same_value(first, second, terms.budget) or _near_enough(first, second, terms):
+                return True
+        except Unreadable as error:
+            failure = error
+    if failure:
+        raise failure
+    return False
+
+
+def _readings(answer: Node, gold: Node, terms: Comparison) -> list[tuple[Node, Node]]:
+    """The pairs of plain values that the two may stand for."""
+    answer, unit = _without_unit(answer, letters=not variables(gold) or _has_unit_letter(gold, " "))
+    gold, wanted = _without_unit(gold, letters=_has_unit_letter(gold, " ") and not variables(answer))
+    if unit and wanted:
+        if units.clash(unit, wanted):
+            return []
+        if (factor := units.conversion(unit, wanted)) and factor != 1:
+            answer = Node("divide", (Node("multiply", (answer, number(factor.numerator))), number(factor.denominator)))
+    if answer.op == gold.op and answer.op in ("percent", "degrees"):
+        return [(_plain(answer), _plain(gold))]
+    readings = [(answer, gold)]
+    if answer.op != gold.op:
+        if gold.op == "base" and _ASKS_FOR_BASE.search(terms.question):
+            readings = []
+        if (plain := (_plain(answer, terms.question), _plain(gold, terms.question))) != (answer, gold):
+            readings.append(plain)
+        if gold.op == "percent":
+            readings.append((Node("multiply", (answer, number(100))), gold.args[0]))
+    elif gold.op == "base" and answer.text[-2:] != gold.text[-2:] and _ASKS_FOR_BASE.search(terms.question):
+        return []
+    return readings
+
+
+def _plain(node: Node, question: str = "") -> Node:
+    """Without a sign that the question may have supplied: 25 for 25%, 90 for 90°, 101 for 101₂."""
+    if node.op in ("percent", "degrees") or (node.op == "scale" and node.text in question.lower()):
+        return node.args[0]
+    if node.op == "base" and (digits := node.text.partition("_")[0]).isdecimal():
+        return number(digits)
+    if node.op in ("negate", "divide") and node.args[0].op in ("percent", "degrees"):
+        return node._replace(args=(node.args[0].args[0], *node.args[1:]))
+    return node
+
+
+def _has_unit_letter(node: Node, gap: str) -> bool:
+    if node.op == "divide" and node.args[1].text in ("s", "h"):
+        node = node.args[0]
+    if node.op != "multiply" or node.text != gap:
+        return False
+    last = node.args[-1]
+    letter = last.args[0] if last.op == "power" else last
+    return letter.op == "variable" and letter.text in units.LETTERS and all(map(is_constant, node.args[:-1]))
+
+
+def _without_unit(node: Node, letters: bool = False) -> tuple[Node, str]:
+    if node.op == "unit":
+        return node.args[0], node.text
+    if letters and (_has_unit_letter(node, " ") or (_has_unit_letter(node, "") and variables(node) <= set("mgLs"))):
+        node, rate = (node.args[0], "/" + node.args[1].text) if node.op == "divide" else (node, "")
+        *factors, letter = node.args
+        unit = " ".join(part.text for part in letter.args or [letter]) + rate
+        return factors[0] if len(factors) == 1 else Node("multiply", tuple(factors)), unit
+    return node, ""
+
+
+def _same_time(answer: Node, gold: Node) -> bool:
+    if "number" in (answer.op, gold.op) and (clock := answer if answer.op == "clock" else gold).text[-1].isdecimal():
+        hour, minute = map(int, clock.text.split(":"))
+        other = gold if answer is clock else answer
+        if minute >= 10:
+            return arithmetic.equal(Fraction(hour, minute), arithmetic.literal(other.text))
+    times = [re.fullmatch(r"(\d\d?)(?::(\d\d)([ap]?))?", each.text) for each in (answer, gold)]
+    if not times[0] or not times[1]:
+        return False
+    hours = [int(time[1]) % 12 + 12 * (time[3] == "p") if time[3] else int(time[1]) for time in times if time]
+    exact = all(time and (time[3] or not 0 < int(time[1]) <= 12) for time in times)
+    loose = not exact and any(time and time[3] for time in times)
+    return (times[0][2] or "00") == (times[1][2] or "00") and (hours[0] - hours[1]) % (12 if loose else 24) == 0
+
+
+def _near_enough(answer: Node, gold: Node, terms: Comparison) -> bool:
+    """Whether two unequal values count as equal under the policies on moduli and rounding."""
+    if not (terms.modulo or terms.rounding) or not (is_constant(answer) and is_constant(gold)):
+        return False
+    if terms.modulo:
+        first, second = (remainder(each, terms.modulo, terms.budget) for each in (answer, gold))
+        if arithmetic.equal(first, second):
+            terms.allowed = "modulo"
+            return True
+    if not terms.rounding:
+        return False
+    given, wanted = precision(answer), precision(gold)
+    if wanted and (not given or given[1] > wanted[1]):
+        enough = wanted[0] >= terms.rounding or bool(_ASKS_TO_ROUND.search(terms.question))
+        # 0.33 is not how anyone would write an exact answer, but 0.25 and 0.4 may well be.
+        enough |= wanted[0] == terms.rounding - 1 and wanted[1] >= 2 and not _digits(gold).endswith(("0", "5"))
+        close = enough and rounds_to(answer, gold, terms.budget)
+    elif given and given[0] >= terms.rounding and (not wanted or wanted[1] > max(3, given[1])):
+        close = type(evaluate(gold, terms.budget)) is not int and rounds_to(gold, answer, terms.budget)
+        close = close and (bool(wanted) or not _terminates(gold, terms.budget))
+    else:
+        return False
+    if close:
+        terms.allowed = "rounded"
+    return close
+
+
+def _terminates(node: Node, budget: Budget) -> bool:
+    """Whether the value has at most three decimals, so that there is no call to round it."""
+    value = evaluate(node, budget)
+    return arithmetic.is_exact(value) and 1000 % value.denominator == 0
+
+
+def _digits(node: Node) -> str:
+    return next((part.text for part in walk(node) if part.op == "number" and "." in part.text), "")
+
+
+def precision(node: Node) -> tuple[int, int] | None:
+    """The significant digits and the decimal places of a number written with a point."""
+    shift = 0
+    while node.op in ("negate", "unit", "percent", "multiply", "scale"):
+        if node.op == "multiply":
+            exponent = _power_of_ten(node.args[1]) if len(node.args) == 2 else None
+            if exponent is None:
+                return None
+            shift += exponent
+        shift += len(node.args[1].text) - 1 if node.op == "scale" else -2 * (node.op == "percent")
+        node = node.args[0]
+    found = re.fullmatch(r"(\d*)\.(\d+)(?:e(-?\d{1,6}))?", node.text) if node.op == "number" else None
+    if not found:
+        return None
+    return len((found[1] + found[2]).lstrip("0")), len(found[2]) - int(found[3] or 0) - shift
+
+
+def _power_of_ten(node: Node) -> int | None:
+    if node.op != "power" or node.args[0] != number(10):
+        return None
+    exponent = node.args[1]
+    digits = exponent.args[0] if exponent.op == "negate" else exponent
+    if digits.op != "number" or not digits.text.isdecimal() or len(digits.text) > 6:
+        return None
+    return -int(digits.text) if exponent.op == "negate" else int(digits.text)
+
+
+def rounds_to(exact: Node, decimal: Node, budget: Budget, *, slack: Fraction = Fraction(1, 2)) -> bool:
+    """Whether `exact` lies within half a unit of the last place of `decimal`."""
+    if not (digits := precision(decimal)):
+        return False
+    error = arithmetic.add(evaluate(exact, budget), arithmetic.multiply(-1, evaluate(decimal, budget)))
+    scaled = arithmetic.multiply(error, arithmetic.power(10, digits[1]))
+    if arithmetic.is_exact(scaled):
+        return -slack <= scaled <= slack
+    return bool(abs(arithmetic.size(scaled)) <= float(slack))

@@ -1,0 +1,239 @@
+"""Splits LaTeX, Unicode and plain text into one stream of tokens."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from stumper.grading.maths import numerals, units
+from stumper.grading.maths.spelling import BRACKETED_FUNCTIONS, FUNCTIONS, NAMES, SHORT_WORDS, SIGNS, WORD_SIGNS
+from stumper.grading.maths.tree import TooBig
+
+MOST_TOKENS = 4000
+
+
+class Token(NamedTuple):
+    kind: str
+    """`number`, `base`, `clock`, `variable`, `word`, `function`, `scale`, `begin`, `end`, or the sign itself."""
+    text: str
+    start: int
+    end: int
+    spaced: bool
+
+
+_GAP = r"(?:\{,\}|,\\!\s?|\\[,; ]\s?|[ \u00a0\u2009\u202f'])"
+_WHOLE = rf"""(?: (?<![\d.],)[1-9]\d{{0,2}}(?:,\d{{3}})++(?!,?\d)
+    | [1-9]\d?(?:,\d\d)++,\d{{3}}(?![,\d])(?<=,000)
+    | [1-9]\d{{0,2}}(?:{_GAP}\d{{3}})++(?![\d/]) | \d++ )"""
+_MERIDIEM = r"(?:\s|\\[,; ]|~|\\(?:text|mathrm|mbox)\{)*+(?i:(?P<half>[ap])\.?m\b\.?)(?:\s?\})?"
+_TOKEN = re.compile(
+    rf"""
+    (?P<space> [^\S\n]+ | \\[,;: ] | \\q?quad | ~ | \\hspace\{{[^{{}}]{{0,20}}\}} )
+  | (?P<clock> (?P<hour>[012]?\d)(?=:[0-5]\d(?![\d:]|\.\d)|(?:\ |\\text\{{\ ?)(?i:[ap]\.?m\b)|[ap]m\b)
+        (?::(?P<minute>\d\d))?(?:{_MERIDIEM})? )
+  | (?P<prefixed> 0[xX][0-9a-fA-F]+\b | 0b[01]+\b | 0o[0-7]+\b )
+  | (?P<based> (?P<digits>\d[0-9A-F]{{0,200}}+|[A-F][0-9A-F]{{1,200}}+(?=_\{{?16))
+        (?: _\{{?\(?(?P<radix>\d\d?)\)?(?(radix)(?:(?<!_\d)(?<!_\d\d)\}})?) | (?P<low>[₀-₉]{{1,2}})
+          | \ (?:in\ )?base[ -](?P<named>\d\d?)\b | \ \(base[ -](?P<bracketed>\d\d?)\) ) (?![CP]) )
+  | (?P<repeating> \d*+\.\d*+(?:\\(?:overline|bar|dot)\s?(?:\{{\d+\}}|\d)|\(\d+\)(?<=\.\(\d\))|\d*(?<=\d)\u0305) )
+  | (?P<number> (?: {_WHOLE}(?:(?:\.|\{{,\}})\d++)? | (?<![\w.)])\.\d++ ) (?:[eE][-+−]?\d++)? )
+        (?:(?:st|nd|rd|th)\b|\^\{{?(?:\\text\{{(?:st|nd|rd|th)\}}|th)\}}?)?
+  | (?P<letters> (?i:plus\ or\ minus|multiplied\ by|divided\ by|to\ the\ power\ of|per\ cent|square\ root\ of)\b
+        | [A-Za-zÀ-ÖØ-öø-ɏЀ-ӿ]++(?:['’](?:s|t|ll|re|ve|d|m)\b)? )
+  | (?P<ignored> \\(?:left|right)(?![a-z])\.? | \\[bB]igg?[lrm]?(?![a-z]) | \\?[$€£¥₹`"“”\u200b] | \\[!()\[\]]
+        | \\(?:displaystyle|textstyle|limits|rm|bf|it|[lL]arge|euro|pounds|textdollar)(?![a-z])
+        | \\(?:begin|end)\{{(?:align|equation|gather|split)\w*\*?\}} | \\(?:text)?color\{{\w+\}} )
+  | (?P<reals> \\math(?:bb|bf)\s?\{{?R\b\}}? )
+  | (?P<wrapper> \\(?:text(?:bf|it|rm|normal|sf|tt)?|[mf]box|math(?:rm|bf|it|sf|tt|cal)|operatorname\*?|boxed
+        |boldsymbol|bm|underline|emph|vec|overrightarrow)\s*\{{ )
+  | (?P<environment> \\(?P<side>begin|end)\{{(?P<name>\w+)\}}(?:\{{[lcr|\ ]+\}})? )
+  | (?P<raised> [⁰¹²³⁴-⁹⁺⁻ⁿ]+ ) | (?P<lowered> [₀-₉ₙₖ]+ ) | (?P<vulgar> [¼-¾⅐-⅞] )
+  | (?P<power> (?<=[\w)])\*\*(?=[\w(]|-\d) | (?<=\ )\*\*(?=\ ) ) | (?P<bold> \*\*+ | __+ )
+  | (?P<unequal> (?<=[a-z]\ )!= | \\not\s?= )
+  | (?P<sign> \\[A-Za-z]+ | \\. | \.\.\. | \+/- | [<>=:]= | [=-]> | . )
+    """,
+    re.X | re.S,
+)
+_NOT_DIGITS = re.compile(r"[^\d.eE-]")
+_RADIXES = {"x": 16, "b": 2, "o": 8}
+
+
+def tokens(text: str, start: int = 0, end: int | None = None, *, prose: bool = False) -> list[Token]:
+    """The tokens of a slice. In prose, short runs of letters are words and not products of variables."""
+    return _Lexer(text, start, len(text) if end is None else end, prose).run()
+
+
+class _Lexer:
+    def __init__(self, text: str, start: int, end: int, prose: bool) -> None:
+        self.text, self.start, self.position, self.end, self.prose = text, start, start, end, prose
+        self.found: list[Token] = []
+        self.braces: list[str] = []
+        """What opened each brace that is still open."""
+        self.spaced = False
+
+    def run(self) -> list[Token]:
+        for _ in range(3 * MOST_TOKENS):
+            match = _TOKEN.match(self.text, self.position, self.end)
+            if not match:
+                return self.found
+            self.start, self.position = match.span()
+            if match.lastgroup == "space":
+                self.spaced = True
+            else:
+                self.take(match)
+            if len(self.found) > MOST_TOKENS:
+                break
+        raise TooBig("it is too long")
+
+    def emit(self, kind: str, text: str = "") -> None:
+        self.found.append(Token(kind, text, self.start, self.position, self.spaced))
+        self.spaced = False
+
+    def take(self, match: re.Match[str]) -> None:
+        text = match[0]
+        match match.lastgroup:
+            case "number":
+                self.number(match["number"])
+            case "letters":
+                self.letters(text)
+            case "sign" | "power":
+                self.sign(text)
+            case "unequal":
+                self.emit("≠")
+            case "wrapper":
+                self.braces.append(text)
+            case "reals":
+                self.emit("variable", "reals")
+            case "environment":
+                self.emit(match["side"], match["name"])
+            case "clock":
+                self.emit("clock", f"{int(match['hour'])}:{match['minute'] or '00'}{(match['half'] or '').lower()}")
+            case "prefixed":
+                self.emit("base", f"{text[2:].upper()}_{_RADIXES[text[1].lower()]}")
+            case "based":
+                radix = match["radix"] or match["named"] or match["bracketed"] or _plain(match["low"])
+                self.emit("base", f"{match['digits']}_{int(radix)}")
+            case "repeating":
+                head, *cycle = re.findall(r"[\d.]+", text)
+                self.emit("number", f"{head}|{cycle[0]}" if cycle else f"{head[:-1]}|{head[-1]}")
+            case "raised" | "lowered":
+                self.emit("^" if match.lastgroup == "raised" else "_")
+                self.group(_plain(text))
+            case "vulgar":
+                self.fraction(*_plain(text).split("⁄"))
+
+    def group(self, text: str) -> None:
+        self.emit("{")
+        for token in tokens(text):
+            self.emit(token.kind, token.text)
+        self.emit("}")
+
+    def fraction(self, above: object, below: object) -> None:
+        self.emit("frac")
+        self.group(str(above))
+        self.group(str(below))
+
+    def number(self, text: str) -> None:
+        if text.isdecimal():
+            self.emit("number", text)
+        elif "," in text and self.is_tuple(text):
+            self.position = self.start + text.index(",")
+            self.emit("number", text.partition(",")[0])
+        else:
+            text = re.sub(r"\{,\}(?!\d{3}(?!\d))", ".", text.replace("−", "-"))
+            self.emit("number", _NOT_DIGITS.sub("", text).lower())
+
+    def is_tuple(self, digits: str) -> bool:
+        """Whether the commas of "(3,331)" part its members."""
+        if not self.found or not re.fullmatch(r"\d+(?:,[1-9]\d\d)+", digits):
+            return False
+        before = self.found[-2 if len(self.found) > 1 and self.found[-1].kind == "-" else -1]
+        closed = re.match(r"\s?(?:\\right)?(?:[)\]]|\\\})", self.text[self.position : self.position + 10])
+        return before.kind in ("(", "[", r"\{") and bool(closed) and self.text[self.start - 1] != "$"
+
+    def sign(self, text: str) -> None:
+        if text == "{":
+            self.braces.append(text)
+        if text == "}" and self.braces and self.braces.pop() != "{":
+            return
+        if text in SIGNS:
+            self.emit(SIGNS[text])
+        elif text in NAMES:
+            self.emit("variable", NAMES[text])
+        elif function := FUNCTIONS.get(name := text.removeprefix("\\")) or BRACKETED_FUNCTIONS.get(name):
+            self.emit("function", function)
+        elif text[-1].isalpha():
+            self.emit("word" if text >= "\u2e80" else "variable", text)
+        else:
+            self.emit(text)
+
+    def letters(self, text: str) -> None:
+        lower = text.lower()
+        after = self.text[self.position : min(self.position + 7, self.end)]
+        in_text = bool(self.braces) and self.braces[-1].startswith((r"\text", r"\mbox", r"\mathrm"))
+        follows_number = bool(self.found) and self.found[-1].kind in ("number", "}", ")", "variable", "scale")
+        if (lower in numerals.SMALL or lower == "a") and self.number_in_words():
+            return
+        if len(text) == 1:
+            is_unit = in_text and text not in "eiCP" and (follows_number or self.spaced or after[:1] == " ")
+            self.emit("word" if is_unit else "variable", text)
+        elif text in BRACKETED_FUNCTIONS and after.startswith(("(", "}(", r"\left(")):
+            self.emit("function", BRACKETED_FUNCTIONS[text])
+        elif lower in WORD_SIGNS:
+            self.emit(WORD_SIGNS[lower], lower)
+        elif lower in numerals.SCALES:
+            self.emit("scale", lower)
+        elif text in FUNCTIONS and not (text == "sec" and follows_number and not re.match(r"[(^]| ?[x\\]", after)):
+            self.emit("function", FUNCTIONS[text])
+        elif text in NAMES:
+            self.emit("variable", NAMES[text])
+        elif not in_text and (joined := re.fullmatch(r"([a-z]?)(sin|cos|tan|sqrt|ln|log(?=x))([xyzt]?)", text)):
+            if lower in ("cost", "cosy", "asin", "stan") or not (self.is_glued(after) or joined[3] == "x"):
+                self.emit("word", text)
+                return
+            for piece in filter(None, joined.groups()):
+                self.emit("function" if piece in FUNCTIONS else "variable", piece)
+        elif in_text or self.is_word(text, after):
+            self.emit("word", text)
+        elif text.isupper():
+            self.emit("variable", text)
+        else:
+            for letter in text:
+                self.emit("variable", letter)
+
+    def is_word(self, text: str, after: str) -> bool:
+        if re.fullmatch("[a-z][CP][a-z]", text):
+            return False
+        if text.lower() in SHORT_WORDS or not text.isascii():
+            return not (len(text) == 2 and self.is_glued(after) and text != "in")
+        if (
+            text.lower() in units.ABBREVIATIONS
+            and self.found
+            and (self.spaced or self.found[-1].kind in ("number", "/"))
+        ):
+            return True
+        if text.isupper():
+            return self.prose and not self.is_glued(after)
+        if len(text) > 3:
+            return not (len(text) < 6 and (text in "abcdef" or text in "wxyz"))
+        return self.prose and not self.is_glued(after)
+
+    def is_glued(self, after: str) -> bool:
+        """Whether a run of letters touches a digit or a sign, as in 2ab or xy^2."""
+        touches_last = bool(self.found) and not self.spaced and self.found[-1].kind in ("number", "+", "^", "{", "*")
+        return touches_last or bool(re.match(r"[(^+²³]|_[{\d]", after))
+
+    def number_in_words(self) -> bool:
+        match = numerals.IN_WORDS.match(self.text, self.start, self.end)
+        if not match:
+            return False
+        self.position = match.end()
+        value = numerals.from_words(match)
+        if value.denominator == 1:
+            self.emit("number", str(value))
+        else:
+            self.fraction(value.numerator, value.denominator)
+        return True
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)
