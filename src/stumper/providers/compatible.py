@@ -63,11 +63,15 @@ def _chat(request: Request) -> Json:
 
 
 def _messages(messages: Sequence[Message]) -> Iterator[Json]:
+    # Once DeepSeek has thought, it wants the field in every turn that calls tools, if only empty.
+    has_thought = False
     for role, run in groupby(messages, lambda message: message.role):
         pictures: list[Json] = []
         for message in run:
             if role == "assistant":
-                yield _assistant(message)
+                sent = _assistant(message)
+                has_thought |= "reasoning_content" in sent
+                yield {"reasoning_content": ""} | sent if has_thought and message.tool_calls else sent
             elif role == "tool":
                 yield {"role": role, "tool_call_id": message.tool_call_id, "content": message.text}
                 if message.images:

@@ -65,10 +65,12 @@ class ChatReader(Reader):
                 self._thinking.append(thought)
                 self._back["thinking_field"] = name
                 break  # Some servers give the same words in both.
+        if delta.get("reasoning_content") == "":
+            self._back.setdefault("thinking_field", "reasoning_content")
         if refusal := delta.get("refusal"):
             self._text.append(refusal)
             self.refused = True
-        if extra_content := delta.get("extra_content"):
+        if (extra_content := delta.get("extra_content")) and "thought_signature" in str(extra_content):
             self._back["extra_content"] = extra_content
         for detail in delta.get("reasoning_details") or ():
             self._take_detail(detail)
@@ -105,6 +107,9 @@ class ChatReader(Reader):
     def message(self) -> Message:
         calls: dict[str, ToolCall] = {}
         back = dict(self._back)
+        # Gemini may send a turn's signature on its own, but looks for it on the first call.
+        if self._calls and not self._calls[0].extra_content:
+            self._calls[0].extra_content = back.pop("extra_content", None)
         for place, call in enumerate(self._calls):
             if not call.id or call.id in calls:
                 call.id = digest(self.extra, self._usage, place, call.arguments)[:9]
@@ -119,7 +124,9 @@ class ChatReader(Reader):
     def usage(self) -> Usage | None:
         usage = self._usage
         # No prompt is empty, so zeros come from a server that does not count.
-        if not (prompt := count(usage, "prompt_tokens")):
+        if not (prompt := count(usage, "prompt_tokens")) or (
+            usage.get("completion_tokens") is None and usage.get("total_tokens") is None
+        ):
             return None
         # Gemini and xAI leave thinking out of completion_tokens, but charge for it and count it in the total.
         completion = count(usage, "completion_tokens")

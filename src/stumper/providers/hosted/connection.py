@@ -1,4 +1,4 @@
-"""HTTP to one server: one try for each request, no redirects, and no cap on how many run at once or for how long."""
+"""HTTP to one server: one try for each request, and no cap on how many run at once or for how long."""
 
 import socket
 import ssl
@@ -11,6 +11,7 @@ import httpx2
 
 from stumper import __version__
 from stumper.core.call import CallError
+from stumper.providers.hosted.address import is_loopback
 from stumper.providers.hosted.events import Json, Lines, encode, parse
 from stumper.providers.hosted.failures import ServerError, http_date, read_error
 
@@ -28,16 +29,16 @@ _PROBES = [(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)] + [
 class Connection:
     """Requests raise `ServerError` for an error status, and `CallError` when the network fails."""
 
-    def __init__(self, base_url: str, headers: Mapping[str, str], timeout: float, *, direct: bool) -> None:
+    def __init__(self, base_url: str, headers: Mapping[str, str], timeout: float) -> None:
         base = httpx2.URL(base_url)
-        self._url = cache(lambda path: base.copy_with(path=base.path.rstrip("/") + path))
+        self._url = cache(lambda path: base.copy_with(path=base.path.rstrip("/") + path) if path else base)
         self._headers = httpx2.Headers({"accept": "application/json", "user-agent": f"stumper/{__version__}"})
         self._headers.update(headers)
         self._headers.pop("content-type", None)
         self._json_headers = httpx2.Headers([*self._headers.raw, (b"content-type", b"application/json")])
         self._timeout = timeout
         self._limits = {"timeout": httpx2.Timeout(timeout, connect=_CONNECT_SECONDS).as_dict()}
-        self._proxy = None if direct else _proxy_for(base)
+        self._proxy = None if is_loopback(base_url) else _proxy_for(base)
         # Loading the certificates takes as long as twenty calls, so it is done once, and only for TLS.
         self._tls = httpx2.create_ssl_context() if base.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         # A pool looks over all its connections for each request, so each call in flight gets a pool to itself.
@@ -81,6 +82,22 @@ class Connection:
             return parse(await response.aread())
 
     async def json_lines(self, path: str) -> list[Json]:
+        """Download a file of results. It may be kept on another host, which is not given the key."""
+        try:
+            return await self._json_lines(path)
+        except ServerError as error:
+            if not error.moved_to:
+                raise
+            here = self._url(path)
+            there = here.join(error.moved_to)
+        is_home = (there.scheme, there.netloc) == (here.scheme, here.netloc)
+        storage = Connection(str(there), self._headers if is_home else {}, self._timeout)
+        try:
+            return await storage._json_lines("")
+        finally:
+            await storage.close()
+
+    async def _json_lines(self, path: str) -> list[Json]:
         lines, rows = Lines(), []
         async with self.exchange(path) as response:
             async for piece in response.aiter_bytes():

@@ -62,6 +62,7 @@ class ServerError(Exception):
         self.codes = [str(name) for name in names if name]
         self.status = status or next(filter(None, map(_status, self.codes)), 500)
         self.retry_after = retry_after(headers or {}, str(error.get("details")))
+        self.moved_to = (headers or {}).get("location") if self.status < 400 else None
         self._parameter = str(error.get("param") or "")
         self._words = " ".join([*self.codes, self.message[:2000]])
         self.is_page = bool(error.get("is_page"))

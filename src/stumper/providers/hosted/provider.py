@@ -15,7 +15,7 @@ from stumper.core.call import CallError, Message, Reply, Request
 from stumper.core.errors import InputError
 from stumper.core.model import Model
 from stumper.providers.base import Progress, Provider
-from stumper.providers.hosted.address import host_and_port, is_loopback
+from stumper.providers.hosted.address import host_and_port
 from stumper.providers.hosted.events import Events, Json
 from stumper.providers.hosted.failures import ServerError, read_error
 from stumper.providers.hosted.reader import Reader, joined
@@ -28,7 +28,7 @@ GRACE_SECONDS = 15.0
 
 _RESERVED = ("model", "messages", "input", "prompt", "stream", "background")
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
-_FAILURES = (ServerError, CallError, *_MALFORMED)
+FAILURES = (ServerError, CallError, *_MALFORMED)
 
 
 class Hosted(Provider):
@@ -82,14 +82,14 @@ class Hosted(Provider):
         from stumper.providers.hosted.connection import Connection
 
         key = self._key()
-        headers = {name: value for name, value in self.headers(key).items() if isinstance(value, str)}
-        self._secrets = [key, *(value for name, value in headers.items() if re.search("(?i)auth|key|token", name))]
         try:
-            self._connection = Connection(self.base_url, headers, self.model.timeout, direct=is_loopback(self.base_url))
+            headers = {name: value for name, value in self.headers(key).items() if isinstance(value, str)}
+            self._connection = Connection(self.base_url, headers, self.model.timeout)
         except Exception as error:
             # The error's text is left out, since a proxy's address may hold a password.
             fix = "Check base_url, HTTPS_PROXY and SSL_CERT_FILE."
             raise CallError(f"no connection to {self._server} ({type(error).__name__}). {fix}", "model") from None
+        self._secrets = [key, *(value for name, value in headers.items() if re.search("(?i)auth|key|token", name))]
 
     def _key(self) -> str:
         names = (self.model.api_key_env,) if self.model.api_key_env else self.key_variables
@@ -130,7 +130,7 @@ class Hosted(Provider):
                 if events.stray and not reader.raw_stop and not reader.text:
                     said = ServerError(read_error(events.stray)).message
                     raise CallError(f"gave no reply, but {said}. Check base_url.", "transient", billed=True)
-        except (TimeoutError, *_FAILURES) as error:
+        except (TimeoutError, *FAILURES) as error:
             # A reply that had finished is paid for and whole, whatever became of the stream after it.
             if not reader.raw_stop:
                 return _returned(self.failed(error, reader, begun=begun))
@@ -139,7 +139,7 @@ class Hosted(Provider):
     def finished(self, reader: Reader, *, has_tools: bool = False) -> Reply | CallError:
         try:
             reply = reader.reply()
-        except _FAILURES as error:
+        except FAILURES as error:
             return self.failed(error, reader, begun=True)
         if reply.message.opaque is None or has_tools or reply.message.tool_calls:
             return reply
@@ -155,7 +155,7 @@ class Hosted(Provider):
             extra = reader.extra | {"refusal": self._shown(error.message)}
             raw_stop = self._shown(next(iter(error.codes), "refused"))
             return Reply(Message("assistant", partial), "refused", raw_stop, reader.usage(), extra=extra)
-        failure = self._call_error(error, begun)
+        failure = self.call_error(error, begun=begun)
         failure.partial = partial
         return failure
 
@@ -164,10 +164,10 @@ class Hosted(Provider):
         """Turns whatever goes wrong with a request into a `CallError`."""
         try:
             yield
-        except _FAILURES as error:
-            raise self._call_error(error, begun=False) from None
+        except FAILURES as error:
+            raise self.call_error(error) from None
 
-    def _call_error(self, error: Exception, begun: bool) -> CallError:
+    def call_error(self, error: Exception, *, begun: bool = False) -> CallError:
         if isinstance(error, CallError):
             return CallError(f"{self._server} {self._shown(str(error))}", error.failure, billed=error.billed)
         if not isinstance(error, ServerError):
