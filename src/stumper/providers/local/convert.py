@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import ctranslate2
 import numpy as np
 from ctranslate2.specs import Activation, RotaryScalingType, TransformerDecoderModelSpec
 from filelock import FileLock
@@ -27,7 +28,7 @@ def cache_folder() -> Path:
 
 def converted(folder: Path, architecture: Architecture, fingerprint: str) -> Path:
     """The folder of the converted model. It appears whole or not at all."""
-    target = cache_folder() / "models" / f"{fingerprint}-{_LAYOUT}"
+    target = cache_folder() / "models" / f"{fingerprint}-{_LAYOUT}-{ctranslate2.__version__}".replace(".", "_")
     if target.is_dir():
         return target
     draft = target.with_suffix(".draft")
@@ -109,6 +110,7 @@ def _fill(decoder: Any, shape: Architecture, tensors: Tensors) -> None:
         linear(layer.ffn.linear_0_noact, f"{at}.mlp.up_proj")
         linear(layer.ffn.linear_1, f"{at}.mlp.down_proj")
         if shape.rope_kind == "llama3":
-            attention.rotary_scaling_factor = np.float32(shape.rope["factor"])
+            # CTranslate2 4.6 reads this factor, but its specification has no field for it.
+            vars(attention)["rotary_scaling_factor"] = np.float32(shape.rope["factor"])
             attention.rotary_low_freq_factor = np.float32(shape.rope["low_freq_factor"])
             attention.rotary_high_freq_factor = np.float32(shape.rope["high_freq_factor"])

@@ -43,8 +43,8 @@ class Worker:
             fetch_weights(name, folder, progress)
         progress(f"loading {name}", 0, None)
         weights = fingerprint(folder)
-        # Eight-bit weights are quicker, but they change the answers: see docs/local-models.md.
-        self._generator = ctranslate2.Generator(str(converted(folder, architecture, weights)), compute_type="float32")
+        model = converted(folder, architecture, weights)
+        self._generator = ctranslate2.Generator(str(model), compute_type=opening["compute_type"])
         self._served_by = f"{name}@{folder.name if from_hub else weights}"
         self._context, self._sampling = architecture.context, opening["sampling"]
         self._send, self._cancelled = send, cancelled
@@ -86,6 +86,7 @@ class Worker:
         elif ended:
             stop = "end token"
         elif full:
+            text = text.rstrip("\ufffd")  # The limit may fall inside a character.
             stop = "max_tokens" if job.limit == self._sampling["max_tokens"] else "context window"
         else:
             return False
