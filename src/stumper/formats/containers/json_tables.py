@@ -9,6 +9,9 @@ from stumper.formats.containers.header import column_names
 from stumper.formats.containers.json_values import DECODER, Scanner, complaint
 from stumper.formats.rows import NotATable, Row, listed, matches, respelled, unreadable
 
+KEY = "column 1"
+"""The keys of an object of rows are a first column with no name, as in a CSV file."""
+
 
 def json_rows(stream: TextIO, name: str, expect: Collection[str], by_line: bool) -> Iterator[Row]:
     """`by_line` says that the file's name promises JSON Lines."""
@@ -100,10 +103,5 @@ def _unwrapped(document: dict[str, Any], name: str, expect: Collection[str]) -> 
         if own > matches(values[0], expect) or (not expect and all(map(str.isdigit, values[0]))):
             index = dict.fromkeys(key for column in values for key in column)
             return numbered({column: cells.get(key) for column, cells in document.items()} for key in index)
-        return (Row(f"{name}, entry {key!r:.60}", _keyed(key, cells)) for key, cells in document.items())
+        return (Row(f"{name}, entry {key!r:.60}", {KEY: key, **cells}) for key, cells in document.items())
     return iter([Row(f"{name}, line 1", document)] if document else [])
-
-
-def _keyed(key: str, cells: dict[str, Any]) -> dict[str, Any]:
-    """The key of an object of rows is a first column with no name, as in a CSV file."""
-    return {"column 1": key, **cells}

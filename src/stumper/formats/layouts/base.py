@@ -1,0 +1,80 @@
+"""What the reader of a results layout is given, and what all of them need."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+from stumper.core.item import Tag
+from stumper.core.verdict import OUTCOMES, Outcome
+from stumper.formats.cells import as_tag, folded, missing, number, truth, written
+from stumper.formats.rows import Row
+from stumper.formats.sources import Source
+
+_NAMED = {folded(outcome): outcome for outcome in OUTCOMES}
+
+
+class Repeats:
+    """Numbers the attempts at each item, so that two never share a number, even from two files."""
+
+    def __init__(self) -> None:
+        # A bit for each number in use.
+        self._taken: dict[tuple[str, str, str], dict[str, int]] = defaultdict(dict)
+
+    def take(self, model: str, item: str, condition: str = "plain", wanted: int = 1, role: str = "solver") -> int:
+        """The number wanted, or the next after all those in use if it is taken."""
+        items = self._taken[model, condition, role]
+        taken = items.get(item, 0)
+        if not 0 < wanted <= 100_000 or taken >> wanted & 1:
+            wanted = max(1, taken.bit_length())
+        items[item] = taken | 1 << wanted
+        return wanted
+
+
+@dataclass(frozen=True)
+class Table:
+    source: Source
+    head: Sequence[Row]
+    """The first rows, to look at before reading."""
+    rows: Iterator[Row]
+    """All the rows, the first included."""
+    repeats: Repeats
+    in_folder: bool
+
+    @cached_property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(name for row in self.head for name in row.cells))
+
+    def has(self, *names: str) -> bool:
+        return set(map(folded, names)) <= set(map(folded, self.columns))
+
+
+@lru_cache(maxsize=256)
+def meaning(mark: str) -> Outcome | None:
+    """The outcome that a mark stands for, if any. A blank is unscored."""
+    if missing(mark):
+        return "ungraded"
+    right = truth(mark)
+    return _NAMED.get(folded(mark)) if right is None else "correct" if right else "wrong"
+
+
+def outcome_of(mark: Any, row: Row, column: str) -> Outcome:
+    if outcome := meaning(text := written(mark)):
+        return outcome
+    if 0 < (number(text.rstrip("% ")) or 0) < (100 if "%" in text else 1):
+        raise row.fault(
+            f"{column} is {text}, a fractional score, but an attempt is either right or wrong. "
+            "Give a row for each attempt, marked 1 or 0."
+        )
+    raise row.fault(f"{column} is {text!r:.40}. Write 1 or 0, true or false, yes or no, or leave it blank if unscored.")
+
+
+def required(row: Row, column: str | None, field: str) -> str:
+    if not (text := row.text(column)):
+        raise row.fault(f"the {field} is missing. Fill it in, or delete the row.")
+    return text
+
+
+def tags_of(cells: Mapping[str, Any], decimal_comma: bool = False) -> dict[str, Tag]:
+    return {name.lower(): tag for name, cell in cells.items() if (tag := as_tag(cell, decimal_comma)) is not None}
