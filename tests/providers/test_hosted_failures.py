@@ -1,14 +1,19 @@
 """Each way a call fails, and what becomes of keys."""
 
 import socket
+import ssl
+import subprocess
 import traceback
 
+import httpx2
 import pytest
 
 from stumper.core.call import CallError
+from stumper.providers.hosted.connection import _proxy_for
 from stumper.providers.hosted.failures import retry_after
 from tests.support.loopback import Answer, Fault, Loopback, Raw
 from tests.support.loopback_client import KEY, KINDS, QUESTION, ask, chunk, error, provider, stream, use
+from tests.support.needs import program
 
 every_api = pytest.mark.parametrize("kind", KINDS)
 
@@ -281,3 +286,26 @@ def test_a_loopback_server_is_never_reached_through_a_proxy(monkeypatch):
         monkeypatch.setenv("no_proxy", "")
         assert ask("compatible", "direct").message.text == "direct"
     assert proxy.connections == 0
+
+
+def test_other_servers_use_the_proxy_variables(monkeypatch):
+    monkeypatch.setenv("https_proxy", "127.0.0.1:3128")
+    monkeypatch.setenv("no_proxy", "inside.example")
+    assert _proxy_for(httpx2.URL("https://outside.example/v1")) == "http://127.0.0.1:3128"
+    assert _proxy_for(httpx2.URL("https://gpu.inside.example:8000/v1")) is None
+
+
+def test_a_certificate_is_checked_and_can_be_trusted(tmp_path, monkeypatch):
+    make = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key -out cert"
+    subprocess.run([program("openssl"), *make.split()], cwd=tmp_path, check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "cert", tmp_path / "key")
+    server = Loopback(lambda call: "4")
+    server.socket = tls.wrap_socket(server.socket, server_side=True)
+    with server:
+        url = server.url.replace("http:", "https:")
+        untrusted = use("compatible", url, complete)
+        assert (untrusted.failure, server.count) == ("model", 0)
+        assert "SSL_CERT_FILE" in str(untrusted)
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert"))
+        assert use("compatible", url, complete).message.text == "4"
