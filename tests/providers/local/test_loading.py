@@ -225,3 +225,10 @@ def test_a_template_may_refuse_messages_but_not_reach_python(tiny, template, mes
 def test_a_model_with_no_template_points_to_completions(tiny):
     with pytest.raises(InputError, match="completions = true"):
         prompted(tiny, None)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_config_saved_on_windows_reads_the_same(tiny, encoding):
+    clean = read_architecture(tiny.folder, "tiny")
+    (tiny.folder / "config.json").write_text(json.dumps(CONFIG, indent=2), encoding=encoding, newline="\r\n")
+    assert read_architecture(tiny.folder, "tiny") == clean
