@@ -11,7 +11,7 @@ from stumper.core.digest import digest
 from stumper.core.errors import suggestion
 from stumper.core.item import Item, Tag
 from stumper.formats import choices, golds
-from stumper.formats.cells import as_tag, folded, plain, written
+from stumper.formats.cells import as_tag, folded, missing, plain, written
 from stumper.formats.containers.header import unnamed
 from stumper.formats.item_file import ItemFile, Placed
 from stumper.formats.rows import Row, find_columns, listed
@@ -141,6 +141,9 @@ def _tags(rows: Sequence[Row], spare: Sequence[str]) -> list[dict[str, Tag]]:
     for name in spare:
         texts = {index: text for index, row in enumerate(rows) if (text := written(row.cells.get(name)).strip())}
         values = {index: as_tag(rows[index].cells[name], rows[index].decimal_comma) for index in texts}
+        known = {index: value for index, value in values.items() if not missing(texts[index])}
+        if known and not any(isinstance(value, str) for value in known.values()):
+            values = known  # Among numbers, NA is a gap.
         if folded(name) not in _NEVER_TAGS and None not in values.values():
             mixed = any(isinstance(value, str) for value in values.values())
             for index, value in values.items():

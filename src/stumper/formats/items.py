@@ -7,7 +7,7 @@ from types import MappingProxyType
 
 from stumper.core.errors import InputError, suggestion
 from stumper.core.item import Item
-from stumper.formats import brainteasers, item_table, own_items
+from stumper.formats import brainteasers, combi_puzzles, item_table, own_items
 from stumper.formats.item_file import ItemFile, Placed
 from stumper.formats.rows import has_columns
 from stumper.formats.sources import located
@@ -15,10 +15,17 @@ from stumper.formats.tables import read_rows
 
 __all__ = ["read_items"]
 
+
+def _combi_puzzles(file: ItemFile) -> Iterable[Placed]:
+    # The set's reader checks its own ids, so no row is ever blamed.
+    return ((file.rows[0], item) for item in combi_puzzles.combi_items(file.rows, file.language))
+
+
 # Each published layout: the columns that mark it, and its reader.
 _PUBLISHED: list[tuple[tuple[str, ...], Callable[[ItemFile], Iterable[Placed]]]] = [
     (brainteasers.COLUMNS, brainteasers.annotated_items),
     (brainteasers.REWRITTEN_COLUMNS, brainteasers.rewritten_items),
+    (combi_puzzles.COLUMNS, _combi_puzzles),
 ]
 
 

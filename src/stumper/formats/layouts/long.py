@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping
 from operator import itemgetter
 from typing import Any
 
-from stumper.core.errors import InputError
 from stumper.core.item import Item, Tag
 from stumper.core.record import Record
 from stumper.core.verdict import Outcome
@@ -39,8 +38,6 @@ COLUMNS = [name for names in ALIASES.values() for name in names]
 
 # Sets often number their items alike, and the forms of a problem may share its id.
 _SCOPES = ("dataset", "benchmark", "competition", "task", "subset", "subject", "form")
-# What an export says of the stored attempt, which is no tag of its item.
-_BOOKKEEPING = {"attempt", "cell", "stage", "parent", "rule", "review", "checker", "stop", "seconds", "thinking"}
 _CACHED_ITEMS = 100_000
 
 
@@ -88,7 +85,7 @@ def _columns(table: Table, aliases: Mapping[str, list[str]]) -> dict[str, str]:
     marked = "correct" in columns or "outcome" in columns
     present = {"model": "model" in columns or table.in_folder, "item": "item" in columns, "correct": marked}
     if absent := [field for field, found in present.items() if not found]:
-        raise (InputError if marked and "model" in columns else NotATable)(
+        raise NotATable(
             f"{table.head[0].place}: there is no column {' or '.join(map(repr, absent))} among "
             f"{listed(table.columns)}. A table of results needs model, item and correct: rename or add the column."
         )
@@ -123,9 +120,9 @@ def _repeats(table: Table, column: str | None) -> Callable[[Row], int]:
 
 def _items(table: Table, columns: Mapping[str, str]) -> Callable[[Row], Item]:
     """Makes a row's item, once for all the rows that describe it alike."""
-    exported = "tags" in columns and "outcome" in columns
-    spare = [name for name in table.columns if name not in columns.values() and not unnamed(name)]
-    spare = [name for name in spare if not exported or (name not in _BOOKKEEPING and "_" not in name)]
+    # An export keeps its tags in one column, and the others describe the stored attempt.
+    exported = columns.keys() >= {"tags", "outcome", "role", "repeat"}
+    spare = [name for name in table.columns if not (exported or name in columns.values() or unnamed(name))]
     describing = [columns[field] for field in ("item", "group", "question", "gold", "tags") if field in columns]
     describing += spare
     scopes = _scopes(table, columns["item"], spare)

@@ -1,0 +1,132 @@
+import json
+import subprocess
+from collections import Counter
+from statistics import mean
+
+import pytest
+
+from stumper.core.errors import InputError
+from stumper.formats.results import read_results
+from tests.support.needs import outside_data, peer_python
+
+
+def marks(path):
+    return sorted(f"{each.model} {each.item.id} {each.repeat} {each.outcome}" for each in read_results(path))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Model;Item;Correct\nm;a;TRUE\nm;b;no\nn;a;1,0\nn;b;\n",
+        "item,m,n,total\na,1,1,2\nb,0,,0\n",
+        "model,a,b\nm,1,0\nn,1.0,NA\n",
+        '{"a": {"gold": 1, "models": {"m": {"correct": true}, "n": {"correct": 1}}}, "c": {"models": {}},'
+        ' "b": {"models": {"m": {"correct": 0}, "n": {"correct": null}}}}',
+    ],
+)
+def test_every_layout_gives_the_same_marks(saved, content):
+    assert marks(saved(content)) == ["m a 1 correct", "m b 1 wrong", "n a 1 correct", "n b 1 ungraded"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("model,item,correct\nm,a,1\nm,b,0.5\n", "line 3: .*fractional"),
+        ("item,m,n\na,1,0.5\n", "line 2: .*fractional"),
+        ("model,item,answer\nm,a,1\n", "no column 'correct'"),
+        ("model,item,correct\n,a,1\n", "the model is missing"),
+        ("model,item,correct,outcome\nm,a,1,wrong\n", "Make the two agree"),
+        (",a,b\nx,1,0\ny,0,1\n", "could be models or items"),
+        ("model,item,correct\n", "holds no results"),
+    ],
+)
+def test_doubtful_results_are_refused(saved, content, message):
+    with pytest.raises(InputError, match=message):
+        marks(saved(content))
+
+
+def test_repeats_count_from_one_and_sets_keep_their_items_apart(saved):
+    path = saved("model,dataset,item,run,correct\nm,x,1,1,0\nm,x,1,0,1\nm,y,1,0,1\nm,y,1,0,0\n")
+    assert marks(path) == ["m x/1 1 correct", "m x/1 2 wrong", "m y/1 1 correct", "m y/1 2 wrong"]
+
+
+def test_an_export_keeps_its_fields(saved):
+    kept = {"model": "m", "condition": "c", "repeat": 2, "outcome": "truncated", "response": " r", "answer": "07"}
+    kept |= {"role": "judge", "input_tokens": 3, "output_tokens": 4, "cost_usd": 1e-05}
+    row = {**kept, "item": "a", "correct": False, "gold": "7", "question": "q", "group": "g", "tags": {"depth": 2}}
+    [record] = read_results(saved(json.dumps(row), "a.jsonl"))
+    assert {name: getattr(record, name) for name in kept} == kept
+    assert (record.item.gold, record.item.question, record.item.group, record.item.tags) == (
+        "7",
+        "q",
+        "g",
+        {"depth": 2},
+    )
+
+
+def test_matharena_calls_the_response_answer(saved):
+    header = "problem_idx,problem,model_name,idx_answer,answer,gold_answer,parsed_answer,correct,output_tokens\n"
+    [record] = read_results(saved(header + "1,q,m,0,So 70.,70,70,True,12.0\n"))
+    assert (record.response, record.answer, record.repeat, record.output_tokens) == ("So 70.", "70", 1, 12)
+
+
+def test_harness_filters_are_conditions(saved):
+    sample = {"doc_id": 0, "doc": {"question": "q"}, "target": "7", "resps": [["So 7"]], "filtered_resps": ["7"]}
+    lines = [json.dumps({**sample, "filter": name, "exact_match": mark}) for name, mark in [("a", 0.0), ("b", 1.0)]]
+    path = saved("\n".join(lines), "org__m/samples_gsm8k_2025-01-02T03-04-05.678.jsonl")
+    assert marks(path.parent) == ["org/m gsm8k/0 1 correct", "org/m gsm8k/0 1 wrong"]
+
+
+INSPECT_RUN = """
+from inspect_ai import Task, eval
+from inspect_ai.dataset import Sample
+from inspect_ai.model import ModelOutput, ModelUsage, get_model
+from inspect_ai.scorer import match
+
+for kind in ("eval", "json"):
+    outputs = [ModelOutput.from_content("mockllm/model", "It is 4") for _ in range(4)]
+    for output in outputs:  # Without a usage the mock would download a tokenizer.
+        output.usage = ModelUsage(input_tokens=5, output_tokens=3, total_tokens=8)
+    task = Task(name="sums", dataset=[Sample("2+2", target="4"), Sample("2+3", target="5")], scorer=match(), epochs=2)
+    eval(task, get_model("mockllm/model", custom_outputs=outputs), log_dir=kind, log_format=kind, display="none")
+"""
+
+
+def test_logs_that_inspect_writes(tmp_path):
+    subprocess.run([peer_python("inspect"), "-c", INSPECT_RUN], cwd=tmp_path, check=True, timeout=300)
+    expected = [f"mockllm/model sums/{each}" for each in ["1 1 correct", "1 2 correct", "2 1 wrong", "2 2 wrong"]]
+    for kind in ("eval", "json"):
+        assert marks(tmp_path / kind) == expected
+        details = {(each.response, each.input_tokens, each.output_tokens) for each in read_results(tmp_path / kind)}
+        assert details == {("It is 4", 5, 3)}
+
+
+def test_combi_puzzles_marks_give_the_published_totals():
+    folder = outside_data("combinatorics")
+    expected = json.loads((folder / "expected.json").read_text())
+    files = {name: name for name in expected if name.endswith(".csv")} | {"human_top5": "human_results_top5.csv"}
+    for key, name in files.items():
+        records = list(read_results(folder / name))
+        assert mean(each.outcome == "correct" for each in records) == pytest.approx(expected[key]["all"], abs=6e-4)
+        form = [each.outcome == "correct" for each in records if each.item.tags["form"] == "parameterised"]
+        assert mean(form) == pytest.approx(expected[key]["parametrization"])
+    everyone = [each.outcome == "correct" for each in read_results(folder) if each.model == "people-all7"]
+    assert mean(everyone) == pytest.approx(expected["human_all7"])
+
+
+def test_brainteaser_responses_give_the_published_totals():
+    folder = outside_data("brainteasers")
+    expected = json.loads((folder / "expected.json").read_text())
+    everything = list(read_results(folder))
+
+    def cell(row):
+        wanted = (row["set"].lower(), row["model"], row["prompt"])
+        return [each for each in everything if (each.item.tags["set"], each.labels["run"], each.condition) == wanted]
+
+    for row in expected["table3"]:
+        outcomes = Counter(each.outcome for each in cell(row))
+        found = [outcomes.total(), outcomes["correct"], outcomes["correct"] + outcomes["wrong"]]
+        assert found == [250, row["correct"], row["answered"]]
+    for row in expected["s6_s7"]:
+        pairs = Counter((each.labels.get("brute_force"), each.item.tags["human_brute_force"]) for each in cell(row))
+        assert [pairs[model, human] for model in (True, False) for human in (True, False)] == row["counts"]
