@@ -165,3 +165,26 @@ def test_output_is_whole_or_not_written(tmp_path):
 
 def test_a_formula_is_made_text_and_a_number_is_left():
     assert list(map(spreadsheet_safe, ["=1+1", " @x", "-2+3", "-2.5", "a"])) == ["'=1+1", "' @x", "'-2+3", "-2.5", "a"]
+
+
+@pytest.mark.parametrize("shape", ["{0}\n{0}", "[{0}]"])
+def test_half_a_character_in_json_is_replaced(saved, shape):
+    row = json.dumps({"gold": "😀 \\ud83d \ud83d"})
+    assert cells(saved(shape.format(row)))[0] == {"gold": "😀 \\ud83d \ufffd"}
+
+
+@pytest.mark.parametrize(
+    ("content", "count"), [("a,n\nx,12.000", 12), ('a,n\nx,"1,200"', 1200), ("a;n\nx;1.200", 1200)]
+)
+def test_a_count_is_grouped_as_its_file_groups_digits(saved, content, count):
+    assert next(read_rows(saved(content))).count("n") == count
+
+
+def test_one_of_several_sheets_must_be_named(tmp_path):
+    book = openpyxl.load_workbook(path := workbook(tmp_path / "a.xlsx", 1))
+    second = book.copy_worksheet(book.active)
+    second.title, second["B4"] = "Second", 2
+    book.save(path)
+    with pytest.raises(InputError, match="several sheets"):
+        cells(path)
+    assert cells(f"{path}#Second") == [{"id": "a", "gold": "2"}]

@@ -88,6 +88,8 @@ def plain(value: Any) -> Any:
 
 def written(value: Any) -> str:
     """Any cell as text: a list or an object as JSON, with its numbers as they were written."""
+    if type(value) is str:
+        return value
     if isinstance(value, list):
         return f"[{', '.join(map(_nested, value))}]"
     if isinstance(value, dict):

@@ -8,7 +8,7 @@ from typing import Any
 
 from stumper.core.item import Item
 from stumper.formats.cells import folded, with_point, written
-from stumper.formats.containers.json_values import DECODER
+from stumper.formats.containers.json_values import decode
 from stumper.formats.rows import Row
 
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""", re.DOTALL)
@@ -19,7 +19,7 @@ def parsed(cell: Any) -> Any:
     if not isinstance(cell, str) or not cell.lstrip().startswith(("[", "{")):
         return cell
     try:
-        return DECODER.decode(cell)
+        return decode(cell)
     except (ValueError, RecursionError):
         if not re.fullmatch(r"\s*\[[\s,]*\]\s*", _QUOTED.sub("", cell)):
             return cell

@@ -1,5 +1,6 @@
 """A row of a table, and how its columns are found by name."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -28,6 +29,8 @@ class Row:
     def text(self, column: str | None) -> str | None:
         """The cell without the space around it, or None if it is blank or absent."""
         cell = self.cells.get(column)  # type: ignore[arg-type]
+        if type(cell) is str:
+            return cell.strip() or None
         if isinstance(cell, Altered):
             raise self.fault(f"the cell under {column!r} {cell.complaint}")
         return written(cell).strip() or None
@@ -46,14 +49,11 @@ class Row:
         """A whole number, whose digits may be in groups of three."""
         if column is None or missing(text := self.text(column)):
             return None
-        first, *groups = str(text).translate(_GROUPING).split(",")
+        first, *groups = re.split(r"[,.'’\s]" if self.decimal_comma else r"[,'’\s]", str(text))
         value = number("".join([first, *groups]) if all(len(each) == 3 for each in groups) else text)
         if value is None or not 0 <= value < 2**53 or value % 1:
             raise self.fault(f"{column} is {text!r:.40}. Write a whole number, 0 or more, or leave it blank.")
         return int(value)
-
-
-_GROUPING = str.maketrans(dict.fromkeys(". '’\xa0\u202f", ","))
 
 
 def unreadable(place: str, cause: str) -> Row:

@@ -56,7 +56,7 @@ def _encoding(source: Source) -> str:
     if not declared and b"\0" in head:
         even, odd = head[::2].count(0), head[1::2].count(0)
         if max(even, odd) <= 8 * min(even, odd) + len(head) // 16:
-            raise InputError(f"{source.name}: this is not a text file. Save it as UTF-8 text.")
+            raise InputError(f"{source.name}: it holds NUL bytes, so it is not text. Save it as UTF-8 text.")
         declared = "utf-16-le" if odd > even else "utf-16-be"
     encoding = declared or "utf-8"
     if not (line := _undecodable_line(source, encoding)):

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, TextIO
 
 from stumper.formats.containers.header import column_names
-from stumper.formats.containers.json_values import DECODER, Scanner, complaint
+from stumper.formats.containers.json_values import Scanner, complaint, decode
 from stumper.formats.rows import NotATable, Row, listed, matches, respelled, unreadable
 
 KEY = "column 1"
@@ -16,7 +16,10 @@ KEY = "column 1"
 def json_rows(stream: TextIO, name: str, expect: Collection[str], by_line: bool) -> Iterator[Row]:
     """`by_line` says that the file's name promises JSON Lines."""
     spelled = lru_cache(maxsize=256)(lambda keys: tuple(respelled(keys, expect)))
-    opening = [line.strip() for line in islice(filter(str.strip, iter(lambda: stream.readline(1 << 24), "")), 2)]
+    array = Scanner(stream, name).peek() == "["
+    stream.seek(0)
+    # An array may be one line as long as the file.
+    opening = [] if array else list(islice(filter(None, map(str.strip, stream)), 2))
     stream.seek(0)
     lined = _are_lines(opening, by_line)
     for row in _lines(stream, name) if lined else _document(Scanner(stream, name), name, expect, by_line):
@@ -26,7 +29,7 @@ def json_rows(stream: TextIO, name: str, expect: Collection[str], by_line: bool)
 
 
 def _are_lines(opening: list[str], by_line: bool) -> bool:
-    if not opening or opening[0].startswith("[") or opening[0] == "{":
+    if not opening or opening[0] == "{":
         return False
     if len(opening) == 1:
         return by_line and not opening[0].endswith("}")
@@ -37,7 +40,7 @@ def _lines(stream: TextIO, name: str) -> Iterator[Row]:
     for line, text in enumerate(stream, 1):
         if text := text.strip().lstrip("\ufeff"):
             try:
-                yield _row(f"{name}, line {line}", DECODER.decode(text))
+                yield _row(f"{name}, line {line}", decode(text))
             except (ValueError, RecursionError) as error:
                 yield unreadable(f"{name}, line {line}", complaint(error))
 

@@ -10,6 +10,8 @@ from stumper.core.errors import InputError
 from stumper.formats.cells import Numeral
 
 _SPACE = re.compile(r"[\s\ufeff]*")
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.IGNORECASE)
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -20,13 +22,20 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return made
 
 
-DECODER = json.JSONDecoder(
+_DECODER = json.JSONDecoder(
     object_pairs_hook=_object,
     parse_int=Numeral,
     parse_float=Numeral,
     # pandas writes NaN for an empty cell.
     parse_constant=lambda name: None if name == "NaN" else Numeral(name),
 )
+
+
+def decode(text: str) -> Any:
+    """Half of a character, which a cut-off reply can end in and no database can store, becomes U+FFFD."""
+    if _SURROGATE.search(text):
+        text = _ESCAPE.sub(lambda escape: r"\ufffd" if escape[1] else escape[0], text)
+    return _DECODER.decode(text)
 
 
 def complaint(error: ValueError | RecursionError) -> str:
@@ -62,7 +71,7 @@ class Scanner:
         self.peek()
         while True:
             try:
-                value, end = DECODER.raw_decode(self._text, self._at)
+                value, end = _DECODER.raw_decode(self._text, self._at)
             except json.JSONDecodeError as error:
                 unfinished = error.pos > len(self._text) - 20 or error.msg.startswith("Unterminated")
                 if unfinished and self._read_more():
@@ -71,10 +80,11 @@ class Scanner:
                 raise InputError(f"{self.place}: {complaint(error)}") from None
             except (ValueError, RecursionError) as error:
                 raise InputError(f"{self.place}: {complaint(error)}") from None
-            length = end - self._at
             if isinstance(value, Numeral) and end > len(self._text) - 3 and self._read_more():
                 continue
-            self._advance(self._at + length)
+            if _SURROGATE.search(self._text, self._at, end):
+                value = decode(self._text[self._at : end])
+            self._advance(end)
             return value
 
     def elements(self) -> Iterator[tuple[str, Any]]:
