@@ -18,16 +18,21 @@ from stumper.grading.maths.chains import claim
 from stumper.grading.maths.evaluate import evaluate
 from stumper.grading.maths.numerals import to_digits
 from stumper.grading.maths.parser import parse, read
-from stumper.grading.maths.regions import is_region
+from stumper.grading.maths.regions import is_region, named_set
 from stumper.grading.maths.tree import COLLECTIONS, Node, TooBig, Unreadable, is_constant, walk
 
 Kind = Literal[
-    "number", "formula", "pair", "region", "list", "choice", "choices", "candidate", "yes_no", "name", "phrase",
+    "number", "time", "formula", "pair", "region", "list", "choice", "choices", "candidate", "yes_no", "name", "phrase",
     "ordering", "assignment", "symbols",
 ]  # fmt: skip
 _OPPOSITES = (("valid", "invalid"), ("even", "odd"), ("possible", "impossible"), ("plausible", "implausible"))
 _CODE = re.compile(
     r"0\d{3,}|\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{4}|\d+(?:\.\d+){2,}|(?:[A-Z][a-z]?\d*){2,}|[A-Z]\d+|\d+x\d+"
+)
+_FILLER = re.compile(
+    r"(?:\\text\s?\{\s?)?\b(?:only|exactly|(?:the )?(?:only )?(?:answers?|solutions?) (?:is|"
+    r"are))\b:? ?\}?(?=\s?\W?\w\b|\s?[$\\\d])",
+    re.I,
 )
 _WORDS_ONLY = re.compile(r"[\w\s,;.'’&<>→!?:()/#+-]+")
 
@@ -107,6 +112,7 @@ def _read(text: str) -> Gold:
     if _CODE.fullmatch(plain) and not re.fullmatch(r"[A-Za-z]+", plain):
         return Gold("phrase", said, text)
     tree = read(text)
+    tree = tree and named_set(tree)
     is_words = _WORDS_ONLY.fullmatch(plain) and not re.search(r"\\(?!text|math|mbox|rightarrow|to\b|[ ,;])", text)
     if tree and not (is_words and _is_words(tree, plain)):
         return _mathematical(tree, text)
@@ -129,6 +135,7 @@ def _unmarked(text: str) -> str:
     """The answer of a gold that is a worked solution ending in a box or in "#### 18"."""
     text = re.sub(r"\\\\(?=[a-zA-Z]{2})", r"\\", text) if r"\begin" not in text else text
     text = re.sub(r"<sup>(.{1,30}?)</sup>", r"^{\1}", text)
+    text = _FILLER.sub("", text)
     found = [mark for mark in marks(text) if mark.closed and mark.kind == "box"]
     if found:
         return ", ".join(dict.fromkeys(text[mark.start : mark.end].strip() for mark in found))
@@ -138,7 +145,10 @@ def _unmarked(text: str) -> str:
 def _is_words(tree: Node, plain: str) -> bool:
     """Whether what parses as a formula is better read as words: "Amy", "cat", "B, A, C", "Ann > Bob"."""
     if any(
-        part.op in ("number", "base", "clock", "call", "add") or part.text in ("pi", "infinity") for part in walk(tree)
+        part.op in ("number", "base", "clock", "call", "add")
+        or part.text in ("pi", "infinity", "reals")
+        or part == Node("set")
+        for part in walk(tree)
     ):
         return (tree.op == "unit" and tree.args[0].op == "words") or bool(re.match(r"[A-Z][a-z]+\d", plain))
     if tree.op == "chain" and not any(part.op == "words" for part in walk(tree)):
@@ -168,6 +178,8 @@ def _mathematical(tree: Node, text: str) -> Gold:
         return Gold("region", tree, text)
     if value.op in ("list", "set") or any(part.op == "either_sign" for part in walk(tree)):
         return Gold("list", tree, text)
+    if value.op == "clock":
+        return Gold("time", tree, text)
     if value.op in COLLECTIONS:
         return Gold("pair", tree, text)
     if not is_constant(value) and not re.fullmatch(r"[\d.,$\\ ]+ [a-zA-Z](?:\^\d|/[sh])?\$?", text):

@@ -59,6 +59,7 @@ def grade(
 def _mark(response: str, gold: Gold, question: str, options: list[str], cut_off: bool, policy: Policy) -> Verdict:
     still_thinking = (policy.thinking or masking.opens_thinking(question)) and not masking.closes_thinking(response)
     shown = "" if still_thinking else masking.without_noise(masking.visible(response))
+    shown = masking.unescaped(shown)
     text = masking.without_code(shown)
     # A calculation's gold is exact, so an answer near it is wrong.
     terms = Comparison(
@@ -86,7 +87,7 @@ def _mark(response: str, gold: Gold, question: str, options: list[str], cut_off:
         return Verdict(outcome, rule, review=review, checker=_CHECKER)
     start, end, value = finding.mention[:3]
     is_named = gold.kind in ("choice", "choices", "candidate", "yes_no") and value
-    answer = value if is_named else response[start:end][:_LONGEST_ANSWER]
+    answer = value if is_named else text[start:end][:_LONGEST_ANSWER].replace("\u200b", "")
     return Verdict(outcome, rule, answer, (start, end), review, checker=_CHECKER)
 
 
@@ -121,7 +122,7 @@ def _judge(mention: Mention, gold: Gold, terms: Comparison, policy: Policy) -> t
             if all(matches(member, gold, terms) for member in value.args):
                 unevaluated = policy.evaluated and not any(is_evaluated(each, gold.value) for each in value.args)
                 return ("wrong", "unevaluated", None) if unevaluated else ("correct", terms.allowed, None)
-            if value.text == "or":
+            if value.text != "±":
                 return "ambiguous", "several_answers", None
     except Unreadable as error:
         return "wrong", "unreadable", f"the answer could not be compared: {error}"

@@ -13,11 +13,11 @@ from stumper.grading.find.reader import Reader
 from stumper.grading.find.wording import undressed, words
 from stumper.grading.gold import Gold
 from stumper.grading.maths.chains import claim
-from stumper.grading.maths.compare import same
+from stumper.grading.maths.compare import in_the_golds_parameter, same
 from stumper.grading.maths.scalars import Comparison
 from stumper.grading.maths.tree import Node, walk
 
-MATHEMATICAL = frozenset({"number", "formula", "pair", "region", "list"})
+MATHEMATICAL = frozenset({"number", "time", "formula", "pair", "region", "list"})
 _WORK = frozenset({"add", "multiply", "divide", "power", "call", "apply"})
 
 
@@ -45,6 +45,8 @@ def reader_for(gold: Gold, options: Sequence[str], terms: Comparison, *, strict:
 def matches(value: Any, gold: Gold, terms: Comparison) -> bool:
     """Raises Unreadable when it cannot tell."""
     if gold.kind in MATHEMATICAL:
+        if gold.kind != "number":
+            value = in_the_golds_parameter(value, gold.value, terms.question)
         return same(value, gold.value, terms)
     if gold.kind == "symbols":
         return bool("".join(value.replace("\\", "").split()) == gold.value.replace("\\", ""))

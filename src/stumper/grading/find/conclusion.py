@@ -36,6 +36,7 @@ _ALTERNATIVE = re.compile(r"\b(?:or|alternatively|otherwise|either|possibly|perh
 _SETTLES = re.compile(r"\b(?:final|correct|therefore|thus|hence|so|but|actually|in other words|equivalently)\b", re.I)
 _LAYOUT = re.compile(r"\\(?:boxed|text\w*|q?quad)|[^\w]|\b(?:and|or)\b")
 _NEW_QUESTION = re.compile(r"\n[ \t#*]{0,9}(?:Q|Question|Problem|Human|User)(?: \d+)?\**:")
+_HAS_WORDS = re.compile(r"(?<![\\\w])[^\W\d_]{3}|\bor\b|[\u2e80-\u9fff]")
 _PLACEHOLDER = re.compile(r"\W*(?:(?:your |the |final )*answer(?: here)?)?\W*", re.I)
 
 
@@ -107,7 +108,9 @@ def _content(reader: Reader, text: str, mark: Mark, strict: bool) -> Pick | None
     if whole := reader.whole(text, mark.start, mark.end):
         return Pick(whole)
     start, end = mark.start, min(mark.end, mark.start + _LONGEST_PROSE)
-    if sentence_end(text, start, end) < end and mark.kind != "box":
+    if mark.kind == "box" and reader.is_mathematical and not _HAS_WORDS.search(text, start, end):
+        chosen = None  # A formula that cannot be read is never taken in pieces.
+    elif sentence_end(text, start, end) < end and mark.kind != "box":
         concluded = conclusion(reader, text, start, end)
         chosen = concluded[0] if concluded else None
     else:

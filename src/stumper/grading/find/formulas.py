@@ -44,7 +44,7 @@ def _stream(text: str, start: int, end: int) -> tuple[list[Token], set[int]]:
     """The tokens, and the starts of those that stand between delimiters such as $…$."""
     stream, set_apart = [], set()
     for opening, closing in maths_spans(text, start, end):
-        inside = [token for token in tokens(text, opening, closing) if token.kind not in ("\n", "&")]
+        inside = [token for token in tokens(text, opening, closing) if token.kind != "\n"]
         while inside and inside[-1].kind in (".", ","):
             inside.pop()
         stream += tokens(text, start, opening, prose=True) + inside
@@ -112,9 +112,11 @@ def _continues(text: str, last: Mention, run: list[Token]) -> bool:
 
 
 def _is_dash(text: str, run: list[Token]) -> bool:
-    glued = text[run[0].start - 1 : run[0].start].isalpha()
-    loose = len(run) > 1 and text[run[0].end : run[1].start] == " " and run[1].kind == "number"
-    return not run[0].text and (glued or (loose and len(run) < 4 and text[run[0].start - 1 : run[0].start] == " "))
+    """Whether a leading minus is the hyphen of "COVID-19" or the dash of "apples - 12"."""
+    before = text[max(0, run[0].start - 5) : run[0].start]
+    is_glued = before[-1:].isalpha() and before.isascii()
+    is_loose = 1 < len(run) < 4 and run[1].spaced and run[1].kind == "number"
+    return not run[0].text and (is_glued or bool(is_loose and re.search(r"(?<!\bis)(?<!\bbe)(?<!\bto) $", before)))
 
 
 def _read(run: list[Token], text: str, *, retry: bool) -> list[Mention]:
@@ -132,7 +134,11 @@ def _read(run: list[Token], text: str, *, retry: bool) -> list[Mention]:
             return [Mention(start, end, value := parse_tokens(run), _is_weak(run, text), result or value.op == "chain")]
     except Unreadable:
         pass
-    if retry and len(parts := _runs(run, set(), text)) > 1 and not any(token.kind == "{" for token in run):
+    if (
+        retry
+        and any(token.kind in ("word", ",", "⇒", ";") for token in run)
+        and len(parts := _runs(run, set(), text)) > 1
+    ):
         return [mention for part in parts[-20:] for mention in _read(part, text, retry=False)]
     equals = [place for place, token in enumerate(run) if token.kind in ("=", "≈")]
     if equals and equals[-1] > 0:
@@ -147,7 +153,7 @@ def _tidied(run: list[Token], text: str) -> tuple[list[Token], bool]:
     while start < end:
         first, last = run[start], run[end - 1]
         is_emphasis = first.kind == "*" and text[first.end : first.end + 1] != " " and last.kind == "*"
-        if first.kind in ("=", "≈", "'", "|", "!", ":", ",", ">") and not _is_absolute(run, first):
+        if first.kind in ("=", "≈", "'", "|", ":", ",") and not _is_absolute(run, first):
             result |= first.kind == "="
             start += 1
         elif is_emphasis or (first.kind == last.kind == "_"):

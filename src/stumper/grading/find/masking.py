@@ -21,6 +21,9 @@ _CODE_LINE = r"""(?: def\ \w+\( | import\ [\w.]+(?:\ as\ \w+|(?:,\ \w+)*);?$ | f
     | function\ \w+\( | (?:public|int|void)\ (?:static|class|main)\b | return\ \S+;?$ | >>>\ )"""
 _CODE = re.compile(rf"^[ \t]{{0,16}}{_CODE_LINE}.*+(?:\n(?:[ \t]{{2}}.*+|\}};?$))*+", re.X | re.M)
 _CODE_HINT = re.compile(r"def |import |print|return |#include|\.log\(|function \w+\(| main\(| in range|>>> ")
+_ESCAPED_CHARACTER = re.compile(r"\\u(00[a-f][0-9a-f]|[02][1-3][0-9a-f]{2})")
+_DOUBLED_COMMAND = re.compile(r"\\\\(?:[a-z]{2}|[{(])")
+_SINGLE_BEGIN = re.compile(r"\\(?<!\\\\)begin")
 _ASSIGNMENT = re.compile(r"^[a-z_]\w* [-+*/]?= [^\n]*+$", re.M)
 
 
@@ -60,6 +63,20 @@ def without_noise(text: str) -> str:
     if turn and text[: turn.start()].strip():
         text = text[: turn.start()]
     return _NOISE.sub(lambda noise: " " * len(noise[0]), text)
+
+
+def unescaped(text: str) -> str:
+    """LaTeX as it was before JSON doubled its backslashes. Zero-width spaces keep the offsets."""
+    if "\\\\" not in text and "\\u" not in text:
+        return text
+    text = _ESCAPED_CHARACTER.sub(lambda escape: chr(int(escape[1], 16)) + "\u200b" * 5, text)
+    if not _DOUBLED_COMMAND.search(text) or _SINGLE_BEGIN.search(text):
+        return text
+    return (
+        text.replace("\\" * 4, "\0").replace("\\\\", "\u200b\\").replace("\0", "\u200b\u200b\\\\")
+        if "\0" not in text
+        else text
+    )
 
 
 def without_code(text: str) -> str:

@@ -48,10 +48,15 @@ class Candidates(Reader):
         return Mention(start, end, found) if found else None
 
     def mentions(self, text: str, start: int, end: int) -> list[Mention]:
-        return [
-            Mention(*found.span(), self.by_spelling.get(found[0].casefold()), _is_incidental(text, found))
-            for found in self.pattern.finditer(text, start, end)
-        ]
+        found = []
+        for name in self.pattern.finditer(text, start, end):
+            value = self.by_spelling.get(name[0].casefold())
+            if len(self.by_spelling) == 2 and text.endswith("is not ", start, name.start()):  # Then it is the other.
+                other = next(each for each in self.by_spelling.values() if each != value)
+                found.append(Mention(name.start() - 4, name.end(), other))
+            else:
+                found.append(Mention(*name.span(), value, _is_incidental(text, name)))
+        return found
 
     def is_echo(self, mention: Mention) -> bool:
         named = set(self.pattern.findall(self.ask))
@@ -73,12 +78,12 @@ class YesNo(Reader):
         return Mention(*_bare(text, start, end), truth) if truth else None
 
     def mentions(self, text: str, start: int, end: int) -> list[Mention]:
-        found = [
-            Mention(
-                *word.span(), "yes" if word[1] else "no", weak=word[0] in ("true", "false") and word.end() < end - 4
-            )
-            for word in _YES_NO.finditer(text, start, end)
-        ]
+        found = []
+        for word in _YES_NO.finditer(text, start, end):
+            is_adjective = word[0] in ("true", "false")
+            denied = is_adjective and text.endswith("not ", start, word.start())
+            truth = "yes" if bool(word[1]) != denied else "no"
+            found.append(Mention(word.start() - 4 * denied, word.end(), truth, is_adjective and word.end() < end - 4))
         sentence = text[start:end]
         if (
             found

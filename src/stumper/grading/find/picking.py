@@ -9,25 +9,30 @@ from stumper.grading.find.reader import Mention, Reader, stems
 _DRESS = r"""(?:[\s$*_"“”'(){}]|\\[()\[\]]|\\(?:boxed|text\w{0,2}))*+"""
 _DENIED_BEFORE = re.compile(
     r"(?:\bnot|n['’]t|\bcannot|\bnever|\bneither|\bnor|rather than|instead of|other than|\bexcept|\bunlike|"
-    r"as opposed to|rules? out|ruling out|eliminat(?:e|es|ing)|exclud(?:e|es|ing)|≠|\\neq?)"
+    r"(?:is|be|are) (?:more|less|greater|fewer|larger|smaller) than|as opposed to|rules? out|ruling out|"
+    r"eliminat(?:e|es|ing)|exclud(?:e|es|ing)|≠|\\neq?)"
     rf"(?: (?:be|been|have been|equal|to|the|a|an|just|simply|really|option|choice))*{_DRESS}$",
     re.I,
 )
 _DENIED_AFTER = re.compile(
-    rf"{_DRESS}(?:(?:is|are|was|would be|must be) (?:\w+ly )?(?:wrong|incorrect|impossible|eliminated|ruled out|"
+    rf"{_DRESS}(?:or (?:more|less|fewer|above|below)\b(?! [a-z])|(?:is|are|was|would be|must be) (?:\w+ly )?(?:wrong|"
+    rf"incorrect|impossible|eliminated|ruled out|"
     rf"excluded|"
     r"too (?:high|low|many|few|large|small)|not (?:the|correct|right|possible|it)\b)|isn['’]t|can(?:not|['’]t) be)"
 )
 _SIDE_CLAUSE = re.compile(
     r"\b(?:because|since|given that|assuming|although|though|whereas|while|unless|if|when|after|where|"
-    r"as (?:there|it|we|he|she|they|shown|the)|compared (?:to|with)|followed by|out of|"
-    r"which (?!is (?:equal|a total|\W*\d)|means|gives|equals|makes|leaves|would (?:be|make|leave)))\b[^,;:]*|"
+    r"(?:might|may|could) (?:think|say|guess|assume|expect)|as (?:there|it|we|he|she|they|shown|the)|"
+    r"compared (?:to|with)|followed by|out of|"
+    r"who\b(?=[^,]*,)|which (?!is (?:equal|a total|\W*\d)|means|gives|equals|makes|leaves|would (?:be|make|"
+    r"leave)))\b[^,;:]*|"
     r"\([^()]*\)",
     re.I,
 )
-_MAIN_CLAUSE = re.compile(r"\b(?:so|then|therefore|thus|hence)\b")
+_MAIN_CLAUSE = re.compile(r"\b(?:so|then|therefore|thus|hence|that means|there (?:will|would))\b")
 _OR = re.compile(
-    rf"(?: ?[a-z%]{{1,15}}){{0,2}}?{_DRESS}[,;]?{_DRESS}(?:or|/|and/or)\b"
+    rf"(?:(?: ?[a-z%]{{1,15}}+){{0,2}}?|\W{{0,4}}if [^,.]{{1,60}}?){_DRESS}[,;]?{_DRESS}(?:or|and/or|maybe|"
+    rf"possibly|perhaps|alternatively)\b"
     rf"(?:,? (?:maybe|perhaps|possibly|else|even|it (?:could|might|may) be|option),?)*{_DRESS}",
     re.I,
 )
@@ -35,7 +40,7 @@ _RANGE = re.compile(rf"{_DRESS}(?:to|and){_DRESS}")
 _COMMA = re.compile(rf"{_DRESS}(?:[,;&]{_DRESS}(?:and)?|and){_DRESS}")
 _ASSERTED = re.compile(
     r"(?:\b(?:is|are|was|were|be|equals?|gets?|gives?(?: us)?|total(?: of)?|choose|pick|select|with option|leaves|"
-    r"leaving|it['’]s|that['’]s|(?:equal|comes|rounds|simplifies|corresponds) to|matches)|[:=→])"
+    r"leaving|but|it['’]s|that['’]s|(?:equal|comes|rounds|simplifies|corresponds) to|matches)|[:=→])"
     rf"(?: (?:approximately|about|roughly|around|exactly|only|just|now|indeed|therefore|the|option|choice))*{_DRESS}$",
     re.I,
 )
@@ -71,14 +76,15 @@ def pick(reader: Reader, text: str, start: int, end: int, *, marked: bool = Fals
         return Pick(found[0]) if found else None
     offered = found
     if marked and not found[0].weak and not re.search(r"\w\w", text[start : found[0].start]):
-        leading = found[:1] if not _goes_on(text, found) else found
-        found = leading
+        found = found if _goes_on(text, found) else found[:1]
     sides = [_side_clause(text, clause) for clause in _SIDE_CLAUSE.finditer(text, start, end)]
     preferences: list[Callable[[Mention], bool]] = [
         lambda mention: is_bold(text, mention),
         lambda mention: not mention.weak,
         lambda mention: not any(low < mention.start and mention.end <= high for low, high in sides),
-        lambda mention: not reader.is_echo(mention) or _standing(reader, text, mention) >= 4,
+        lambda mention: (
+            not reader.is_echo(mention) or _standing(reader, text, mention) >= 2 + 2 * reader.is_restated(text, mention)
+        ),
     ]
     for preferred in preferences:
         found = list(filter(preferred, found)) or found
@@ -105,7 +111,10 @@ def _standing(reader: Reader, text: str, mention: Mention) -> int:
     names_the_thing = following and stems(following[1]) & stems(" ".join(reader.ask.split()[:4]))
     if mention.result or _ASSERTED.search(before) or _SUBJECT.match(text, mention.end):
         return 2 + 2 * bool(names_the_thing)
-    return 2 * bool(names_the_thing) - bool(_OBLIQUE.search(before))
+    if before.endswith((" of the ", " of his ", " of her ", " of their ")):
+        return -1
+    is_oblique = _OBLIQUE.search(before) or (following and following[1].endswith((" than", "each")))
+    return 2 * bool(names_the_thing) - bool(is_oblique)
 
 
 def _is_hedged(reader: Reader, text: str, best: Mention, offered: list[Mention], marked: bool) -> bool:
@@ -120,6 +129,7 @@ def _is_hedged(reader: Reader, text: str, best: Mention, offered: list[Mention],
             and (marked or "and" in gap or len(offered) > 2)
             and not re.match(r" [a-z]", text[second.end : second.end + 2])
         )
-        if first is not second and (_OR.fullmatch(gap) or is_range or is_list) and not reader.agree(first, second):
+        is_choice = _OR.fullmatch(gap) and not re.match(r" (?:more|less|fewer)", text[second.end : second.end + 6])
+        if first is not second and (is_choice or is_range or is_list) and not reader.agree(first, second):
             return True
     return False

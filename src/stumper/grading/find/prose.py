@@ -7,25 +7,33 @@ from stumper.grading.find.reader import Reader, stems
 from stumper.grading.find.sentences import Span, sentences, trimmed
 
 _TAIL, _HEAD, _MOST_SENTENCES = 4000, 600, 10
+_DECISIVE = 5
+"""No earlier sentence is likely to outweigh one that scores this."""
 _CONCLUDES = re.compile(
     r"^\W*(?:so|therefore|thus|hence|finally|overall|altogether|consequently|in (?:total|all|conclusion|summary|short)|"
     r"conclusion|result|total|that (?:means|leaves|gives|makes)|this (?:means|leaves|gives)|∴)\b|"
-    r"\b(?:so|therefore|thus|hence|answer|in total|altogether|a total of|I (?:choose|pick|conclude|would go with))\b",
+    r"\b(?:so|therefore|thus|hence|answer|(?:we|to) get|(?:right|correct) one|in total|altogether|a total of|"
+    r"I (?:choose|pick|conclude|would go with))\b",
     re.I,
 )
 _ASIDE = re.compile(
-    r"^\W*(?:note|n\.b|p\.?s|as an aside|by the way|incidentally|fun fact|for (?:example|instance|comparison|"
+    r"^\W*(?:note|(?:please )?let me know|n\.b|p\.?s|as an aside|by the way|incidentally|fun fact|for (?:example|"
+    r"instance|comparison|"
     r"reference)|"
     r"(?:to |let['’]s |let me |we can |you can |quick |sanity )?(?:double-)?(?:check|verif|confirm)|please note|"
     r"(?:this|that|it) is because|here['’]?s? (?:is |are )?(?:why|how)|if you|had (?:there|we|the)|remember|bonus|tip)",
     re.I,
 )
+_CHECKING = re.compile(r"\n\W{0,6}(?:Verif(?:y|ication)|(?:Quick |Sanity )?[Cc]heck|Why|Explanation|Notes?)\W{0,4}\n")
 _SUPPOSES = re.compile(r"^\W*(?:however, |but )?if\b.*\b(?:were|had|instead|wanted|meant)\b.*\bwould\b", re.I)
 _EXPLAINS = re.compile(
     r"\W*(?:here['’]?s? (?:is |are )?(?:why|how|the|a)|(?:this|that)(?: is|['’]s) because|explanation|reason|to see|"
     r"why\b|because|solution|steps?\b|(?:this|that) (?:follows|comes|is (?:found|calculated|obtained))|I (?:found|got)|"
     r"(?:we|you) can see|proof|breakdown)",
     re.I,
+)
+_BARE_SEQUEL = re.compile(
+    r"\W*$|\W{0,3}[,—] ?[a-zA-Z]| [a-z]+\W*$|[.)] [^.]{1,30}$|\W{0,3} is (?:the )?(?:correct|right|answer)"
 )
 GIVES_UP = re.compile(
     r"(?:can(?:not|['’]t| not)|unable to|not (?:possible|able) to|impossible to|no way to) (?:\w+ly )?(?:be )?"
@@ -63,15 +71,17 @@ def conclusion(reader: Reader, text: str, start: int, end: int) -> tuple[Pick, f
     opening = spans[:3] if end - start <= _TAIL else sentences(text, start, start + _HEAD)[:3]
     best: tuple[Pick, float] | None = None
     later = 0
+    checking = _CHECKING.search(text, spans[0][1], end)
     for span in reversed(spans[-4 * _MOST_SENTENCES :]):
         sentence = text[span[0] : span[1]]
-        if not best and GIVES_UP.search(sentence) and not _concedes(sentence):
+        if not later and GIVES_UP.search(sentence) and not _concedes(sentence):
             return None
-        if later >= _MOST_SENTENCES or (best and best[1] >= 7 - later):
+        if later >= _MOST_SENTENCES or (best and best[1] >= _DECISIVE - later):
             break
         if found := pick(reader, text, *span):
-            weight = _weight(reader, text, span, found)
-            score = weight + (-0.5 * later if later else 2)
+            is_check = checking and checking.start() < span[0] and not _CONCLUDES.search(sentence)
+            weight = _weight(reader, text, span, found) - 5 * bool(is_check)
+            score = weight + (-1 - 0.5 * later if later else 2)
             later += weight > -2
             best = (found, score) if not best or score > best[1] else best
     if len(spans) > 1 and (leading := _leading(reader, text, opening)) and (not best or leading[1] > best[1]):
@@ -83,13 +93,18 @@ def _concedes(sentence: str) -> bool:
     return bool(re.search(r"\bbut\b.*\b(?:guess|estimate|likely|approximately|about)\b", sentence))
 
 
+def _overlap(reader: Reader, sentence: str) -> float:
+    """The share of the question's own words that a sentence repeats."""
+    return len(stems(sentence) & reader.asked) / max(2, len(reader.asked)) if reader.question else 0
+
+
 def _weight(reader: Reader, text: str, span: Span, found: Pick) -> float:
     sentence, mention = text[span[0] : span[1]], found.mention
     concludes = bool(_CONCLUDES.search(sentence))
-    overlap = len(stems(sentence) & reader.asked) / max(2, len(reader.asked))
-    weight = 2 * concludes + 3 * overlap + 2 * is_bold(text, mention) + mention.result
-    weight -= 4 * mention.weak + (1 if concludes else 4) * reader.is_echo(mention)
-    return weight - 5 * bool(_ASIDE.match(sentence) or _SUPPOSES.match(sentence) or sentence.endswith("?"))
+    weight = 2 * concludes + 3 * _overlap(reader, sentence) + 2 * is_bold(text, mention) + mention.result
+    weight -= 4 * mention.weak + reader.is_echo(mention) + 2.5 * (not concludes and reader.is_restated(text, mention))
+    is_row = " | " in sentence and not is_bold(text, mention)
+    return weight - 5 * bool(_ASIDE.match(sentence) or _SUPPOSES.match(sentence) or sentence.endswith("?") or is_row)
 
 
 def _leading(reader: Reader, text: str, opening: list[Span]) -> tuple[Pick, float] | None:
@@ -104,9 +119,11 @@ def _leading(reader: Reader, text: str, opening: list[Span]) -> tuple[Pick, floa
         return None
     mention = found.mention
     is_bare = not re.search(r"\w", text[start : mention.start]) and (
-        not re.search(r"\w", text[mention.end : end]) or bool(re.match(r"\**[,—] ?[a-zA-Z]", text[mention.end : end]))
+        bool(_BARE_SEQUEL.match(text, mention.end, end)) and not reader.is_restated(text, mention)
     )
     if is_bare and not mention.result and not mention.weak:
         return found, 5.5
     explained = bool(_EXPLAINS.match(text, following))
-    return found, _weight(reader, text, (start, end), found) + 3 * explained + 1.5 * is_set_off - mention.result
+    answers = _overlap(reader, text[start:end]) > 0.7 and not reader.is_echo(mention)
+    weight = _weight(reader, text, (start, end), found) - mention.result
+    return found, weight + 3 * explained + 1.5 * is_set_off + 1.5 * answers

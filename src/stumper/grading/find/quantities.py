@@ -10,22 +10,24 @@ from stumper.grading.maths import numerals
 from stumper.grading.maths.chains import claim, is_rounding
 from stumper.grading.maths.compare import same
 from stumper.grading.maths.parser import read
+from stumper.grading.maths.regions import named_set
 from stumper.grading.maths.scalars import Comparison
 from stumper.grading.maths.tree import Node, Unreadable, is_constant, number, variables, walk
 
 _HAS_NUMBER = re.compile(rf"[\dπ∞½-¾¼\\]|\b(?:{'|'.join(numerals.SMALL)}|pi|infinity|dozen|hundred|thousand)\b", re.I)
 _PLAIN_NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?|[a-z]+")
+_DECIMAL_COMMA = re.compile(r"-?\d+,\d\d?")
 _NONE = re.compile(r"\b(?:there (?:are|is|were) (?:no|none)\b|none of the)", re.I)
 _JOINS = re.compile(r"(?:[\s$*,;]|\\[()\[\]]|\\q?quad)*+(?:(and|or)\b)?(?:[\s$*•]|\\[()\[\]]|- )*+")
-_LEADS_TO_BOX = re.compile(
-    r"(?:^|[$=&\n:]|\\[(\[]|[a-z]{2} )(?P<left>(?:(?![a-z]{2} [\d(CP])[^$=&\n:]){1,300}?)&?(?P<sign>=|≈|"
-    r"\\approx)\s{0,3}\$?$"
-)
+_LEADS_TO_BOX = re.compile(r"&?\s?(=|≈|\\approx)\s{0,3}\$?$")
+_OPENS_FORMULA = re.compile(r"[$=&\n:≈]|\\[(\[\\]|\\(?:approx|implies|\w*arrow|q?quad)|(?<![\\\w])[A-Za-z]{2,},? ")
 _FOLLOWS_BOX = re.compile(r"\}\s?=\s?(?P<right>[\d,{}]+)(?:\s?(?:\.?\$|\\[)\]])|\.(?!\d)|\s*$)")
 
 
 class Quantities(Reader):
-    """`shape` is `number`, `formula`, `pair` (a tuple, interval or matrix), `region` or `list`."""
+    """`shape` is `number`, `time`, `formula`, `pair` (a tuple, interval or matrix), `region` or `list`."""
+
+    is_mathematical = True
 
     def __init__(self, question: str, shape: str, terms: Comparison, *, strict: bool) -> None:
         super().__init__(question)
@@ -36,17 +38,38 @@ class Quantities(Reader):
         start, end = trimmed(text, start, end, ' \t\r\n*"“”`')
         end -= text.endswith(".", start, end) and not text.endswith("right.", start, end)
         start, end = trimmed(text, start, end, ' *"“”`')
-        written = text[start:end]
-        if self.shape == "number" and re.fullmatch(r"-?\d+,\d\d?", written):  # A decimal comma.
-            written = written.replace(",", ".")
-        elif self.shape != "number" and re.fullmatch(r"-?\d+(?:,[1-9]\d\d)+", written):
-            written = written.replace(",", ", ")
-        value = read(written)
-        if not value or not self.fits(value) or any(_is_prose(part) for part in (value, *value.args[-1:])):
+        value = read(self.respelled(text[start:end]))
+        if value and value.op == "tuple" and text[max(0, start - 3) : start].rstrip().endswith('":'):
+            value = value._replace(text="matrix")  # JSON has only square brackets.
+        value = value and named_set(value)
+        if not value or not self.fits(value) or _is_prose(value):
             return None
-        if self.shape == "number" and value.op == "list" and not all(_is_bare(each) for each in value.args):
+        if (
+            self.shape == "number"
+            and value.op == "list"
+            and ("\n" in text[start:end] or not all(map(_is_bare, value.args)))
+        ):
             return None
         return self.exclaimed(text, Mention(start, end, value))
+
+    def respelled(self, written: str) -> str:
+        """Settles what only the kind of answer can: whether "2,74" is one number or two."""
+        if self.shape == "number" and _DECIMAL_COMMA.fullmatch(written):
+            return written.replace(",", ".")
+        if ratio := re.fullmatch(r"(\d+) to (\d+)", written):
+            return f"({ratio[1]}):({ratio[2]})"
+        if "\n" in written:
+            written = re.sub(r"(?m)^ *(?:[-*•]|\d\d?[.)]) +", "", written)
+        written = re.sub(r"^<([^<>]+)>$", r"(\1)", written)
+        if self.shape in ("list", "pair") and re.fullmatch(r"-?\d+(?:,[1-9]\d\d)+", written):
+            return written.replace(",", ", ")
+        if self.shape in ("number", "formula") and r"\begin{matrix}" in written and "&" not in written:
+            return re.sub(r"\\(?:begin|end)\{matrix\}|\\\\", " ", written)  # A column used only for layout.
+        return (
+            re.sub(r'"?([A-Za-z]+)_?(\d?)":', lambda key: f"{key[1]}{key[2] and '_'}{key[2]} =", written)
+            if '":' in written
+            else written
+        )
 
     def fits(self, value: Node) -> bool:
         if value.op == "number":
@@ -72,18 +95,22 @@ class Quantities(Reader):
 
     def mentions(self, text: str, start: int, end: int) -> list[Mention]:
         if self.shape == "number" and not _HAS_NUMBER.search(text, start, end):
-            none = _NONE.search(text, start, end) if self.ask.lower().startswith("how many") else None
-            return [Mention(*none.span(), number(0), weak=True)] if none else []
+            none = _NONE.search(text, start, end)
+            return [Mention(*none.span(), number(0), weak=True)] if none and "how many" in self.ask.lower() else []
         found = [
             self.exclaimed(text, each) for each in formulas(text, start, end) if not each.value or self.fits(each.value)
         ]
         found = [each._replace(weak=True) if each.value and not self.has_shape(each.value) else each for each in found]
+        if self.shape == "number" and len(found) == 2 and _DECIMAL_COMMA.fullmatch(text, found[0].start, found[1].end):
+            return [whole] if (whole := self.whole(text, found[0].start, found[1].end)) else found
         return self.gathered(text, found) if self.shape in ("list", "region", "pair") else found
 
     def has_shape(self, value: Node) -> bool:
         last = claim(value).values[0]
         if self.shape == "number":
             return is_constant(last)
+        if self.shape == "time":  # 7:32 may also be a ratio.
+            return last.op in ("clock", "ratio", "divide")
         if self.shape == "formula":
             return bool(variables(value)) and value.op not in ("variable", "apply")
         if self.shape == "list":
@@ -120,11 +147,11 @@ class Quantities(Reader):
             return boxed
         if "mod" in before[-100:] or "mod" in text[boxed.end : boxed.end + 30] or boxed.value.op == "base":
             return boxed
-        if before.rstrip(" $\n").endswith(("=", "≈", "approx")) and (lead := _LEADS_TO_BOX.search(before)):
-            left = read(lead["left"])
-            if left and is_constant(left) and left.op not in ("number", "unit"):
-                sign = "=" if lead["sign"] == "=" else "≈"
-                return boxed._replace(value=Node("chain", (left, boxed.value), sign))
+        if sign := _LEADS_TO_BOX.search(before, max(0, len(before) - 14)):
+            written = _OPENS_FORMULA.split(before[: sign.start()])[-1].strip()
+            left = None if written.startswith(("+", "-")) or r"\text" in written else read(written)
+            if left and is_constant(left) and left.op not in ("number", "unit", "base"):
+                return boxed._replace(value=Node("chain", (left, boxed.value), "=" if sign[1] == "=" else "≈"))
         if (sequel := _FOLLOWS_BOX.match(text, boxed.end)) and (right := read(sequel["right"])):
             return boxed._replace(value=Node("chain", (boxed.value, right), "="))
         return boxed
@@ -154,8 +181,14 @@ class Quantities(Reader):
 
 
 def _is_prose(value: Node) -> bool:
-    """Whether words were read as a unit of something that cannot have one, as in "I think"."""
-    return value.op == "unit" and value.args[0].op in ("variable", "words") and value.args[0].text != "pi"
+    """Whether a sentence happened to parse, as "I think" and "it falls to -8" do."""
+    if value.op == "chain":
+        return _is_prose(value.args[-1])
+    if value.op == "unit" and value.args[0].op in ("variable", "words"):
+        return value.args[0].text != "pi"
+    return any(
+        _is_prose(part) or (part.op == "words" and (" " in part.text or value.op == "add")) for part in value.args
+    )
 
 
 def _is_bare(value: Node) -> bool:

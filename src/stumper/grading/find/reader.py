@@ -14,6 +14,7 @@ COMMON_WORDS = vocabulary(
     will would can could should have has had there as if then than so not no all any some each into about"""
 )
 _WORDS = re.compile(r"[a-z]+")
+_NEXT_WORD = re.compile(r" [a-z]+")
 _ASKS = re.compile(r"\?|^(?:find|compute|calculate|determine|what|how|who|which|evaluate)\b", re.I)
 
 
@@ -37,6 +38,8 @@ def stems(text: str) -> set[str]:
 class Reader(ABC):
     several = False
     """Whether one answer has several members, which may be boxed one by one."""
+
+    is_mathematical = False
 
     def __init__(self, question: str) -> None:
         self.question = question[-5000:]
@@ -63,6 +66,11 @@ class Reader(ABC):
     def is_echo(self, mention: Mention) -> bool:
         """Whether the question itself supplied this."""
         return False
+
+    def is_restated(self, text: str, mention: Mention) -> bool:
+        """Whether the question supplied this and the word after it, as in "7 files"."""
+        phrase = _NEXT_WORD.match(text, mention.end, mention.end + 30)
+        return self.is_echo(mention) and (not phrase or text[mention.start : phrase.end()] in self.question)
 
     @cached_property
     def ask(self) -> str:

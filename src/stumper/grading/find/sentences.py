@@ -10,13 +10,17 @@ _INLINE = r"(?<!\\)\$(?:[^$\n\\]|\\.){1,1000}+\$(?!\d)"
 _MATHS = re.compile(f"{_DISPLAY}|{_ENVIRONMENT}|{_INLINE}", re.S)
 _COMMANDS = re.compile(r"\\(?:text|mbox|math|operatorname)\w*\s?\{[^{}]*\}|\\[A-Za-z]+")
 _TWO_WORDS = re.compile(r"[A-Za-z]{2,}[,.]? [A-Za-z]{3,}|^\$[\d,.]+ [a-z]{2,} ")
-_STOP = re.compile(
-    rf"""{_DISPLAY} | {_ENVIRONMENT} | (?P<stop> \n | 。
-    | (?<!\b[A-Za-z]\.[a-z])(?<!\bvs)(?<!\bMrs)(?<!\b[MD][rs])(?<!approx)(?<!\bsq)(?<!\.\.)(?<!right)
-      (?:[.?]|(?<![\d)}}!])(?<!\b[a-z])!)[*"”)$]{{0,3}}(?=\s|$) | (?<=\d)!(?=\ [A-Z][a-z]) )""",
-    re.X | re.S,
+_STOP = re.compile(r"[.?!\n。$\\]")
+_BLOCK = re.compile(f"{_DISPLAY}|{_ENVIRONMENT}", re.S)
+_FULL_STOP = re.compile(
+    r"""\n | 。 | (?<=\d)!(?=\ [A-Z][a-z])
+    | (?<!\b[A-Za-z]\.[a-z])(?<!\bvs)(?<!\bMrs)(?<!\b[MD][rs])(?<!approx)(?<!\bsq)(?<!\.\.)(?<!\\right)
+      (?:[.?]|(?<![\d)}!])(?<!\b[a-z])!)[*"”)$]{0,3}(?=\s|$)""",
+    re.X,
 )
-_BULLET = re.compile(r"[ \t]*(?:[-*•+]|\d{1,2}[.)]|\(\d{1,2}\)|#{1,6}|>)[ \t]+(?=\S)")
+_BULLET = re.compile(
+    r"[ \t]*(?:[-*•+]|\d{1,2}[.)](?!(?<=^\d\d\.) )(?!(?<=^[02-9]\.) )|\(\d{1,2}\)|#{1,6}|>)[ \t]+(?=\S)"
+)
 
 
 def maths_spans(text: str, start: int, end: int) -> list[Span]:
@@ -31,9 +35,9 @@ def maths_spans(text: str, start: int, end: int) -> list[Span]:
 
 def sentence_end(text: str, start: int, end: int) -> int:
     while found := _STOP.search(text, start, end):
-        if found["stop"]:
-            return found.end()
-        start = found.end()
+        if stop := _FULL_STOP.match(text, found.start(), end):
+            return stop.end()
+        start = (_BLOCK.match(text, found.start(), end) or found).end()
     return end
 
 

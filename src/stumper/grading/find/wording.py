@@ -3,7 +3,9 @@
 import re
 import unicodedata
 
-_DRESS = re.compile(r"\\(?:text\w*|math\w+|mbox|boxed|operatorname|q?quad|left|right(?!a))|\\[,;:! ()\[\]]|[*_`$\"“”]")
+_DRESS = re.compile(
+    r"\\(?:text\w*|math\w+|mbox|boxed|operatorname|q?quad|left|right(?!a))|\\[,;:! ()\[\]]|[*_`$\"“”\u200b]"
+)
 _ARROWS = re.compile(r"\\(?:rightarrow|to|succ|prec|gt|lt)\b")
 _WORD = re.compile(r"(?:(?<![\w)])-(?=\d))?\w+(?:[.'’]\w+)*[+#]*")
 _FILLERS = frozenset({"the", "and", "then"})

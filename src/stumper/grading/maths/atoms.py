@@ -44,6 +44,8 @@ class Atoms(Cursor, ABC):
                 return self.set()
             case "∅":
                 return Node("set")
+            case "!" if self.peek().kind in ("number", "variable"):
+                return call("derangements", self.script())
             case "frac":
                 return Node("divide", (self.argument(), self.argument()))
             case "binom":

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from stumper.grading.maths import arithmetic
 from stumper.grading.maths.chains import Claim, claim, is_equality, is_label, runs_on
+from stumper.grading.maths.matrices import worked_out
 from stumper.grading.maths.points import difference, proportion
 from stumper.grading.maths.regions import is_region, same_region
 from stumper.grading.maths.scalars import Comparison, same_scalar
@@ -28,7 +29,7 @@ def same(answer: Node, gold: Node, terms: Comparison) -> bool:
             return same_region(answer, gold, terms.budget) and not _about_other_axes(answer, gold)
         except Unreadable:
             terms.budget.spend(10)
-    answer, gold = _both_signs(answer), _both_signs(gold)
+    answer, gold = (_both_signs(worked_out(each, terms.budget)) for each in (answer, gold))
     if "list" not in (answer.op, gold.op) and "chain" in (answer.op, gold.op):
         return _same_statement(answer, gold, terms)
     if answer.op in COLLECTIONS or gold.op in COLLECTIONS:
@@ -37,6 +38,18 @@ def same(answer: Node, gold: Node, terms: Comparison) -> bool:
         shares = [[Node("divide", (part, each.args[-1])) for part in each.args] for each in (answer, gold)]
         return _in_order(shares[0], shares[1], terms)
     return same_scalar(answer, gold, terms)
+
+
+def in_the_golds_parameter(answer: Node, gold: Node, question: str) -> Node:
+    """A family such as 2kπ may use any letter that the question has not given a meaning."""
+    own, other = (variables(claim(each).values[0]) for each in (answer, gold))
+    if not question or len(own - other) != 1 or len(other - own) != 1:
+        return answer
+    (letter,), (wanted,) = own - other, other - own
+    is_free = len(letter) == len(wanted) == 1 and not re.search(
+        rf"(?<![A-Za-z\\])[{letter}{wanted}](?![a-z]{{2}})", question
+    )
+    return renamed(answer, "variable", {letter: wanted}) if is_free and (letter + wanted).isascii() else answer
 
 
 def _surely(answer: Node, gold: Node, terms: Comparison) -> bool:
@@ -53,6 +66,8 @@ def _both_signs(node: Node) -> Node:
     if node.op in ("list", "set"):
         members = [_both_signs(member) for member in node.args]
         return node._replace(args=tuple(each for m in members for each in (m.args if m.text == "±" else (m,))))
+    if node.op == "chain" and node.args[-1].op == "set":
+        return node._replace(args=tuple(map(_both_signs, node.args)))
     if not any(part.op == "either_sign" for part in walk(node)):
         return node
     return Node("list", (_with_sign(node, "+"), _with_sign(node, "-")), "±")
@@ -137,7 +152,7 @@ def _same_collection(answer: Node, gold: Node, terms: Comparison) -> bool:
     if kinds == {"tuple"}:
         is_interval = len(gold.args) == 2 and "matrix" not in (answer.text, gold.text)
         nested = any(member.op == "tuple" for member in gold.args)
-        if answer.text != gold.text and is_interval and not nested:
+        if answer.text != gold.text and is_interval and not nested and "confidence" not in terms.question:
             return False
         return _in_order(answer.args, gold.args, terms)
     first, second = _members(answer), _members(gold)

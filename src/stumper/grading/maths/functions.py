@@ -101,6 +101,12 @@ def _choose(budget: Budget, total: Value, *parts: Value) -> Value:
     return 0 if taken < 0 else reduce(multiply, terms, 1)
 
 
+def _derangements(budget: Budget, value: Value) -> Value:
+    count = _natural(value)
+    budget.spend(count**2 // 100)
+    return settled(reduce(lambda last, step: step * last + (-1) ** step, range(1, count + 1), 1))
+
+
 def _smooth(name: str, budget: Budget, value: Value) -> Value:
     """A function that mpmath supplies. At its zeros and poles mpmath gives only rounding error."""
     budget.spend(3000 if name == "gamma" else 300)
@@ -140,6 +146,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     **{name: partial(_smooth, name) for name in _SMOOTH.split()},
     "factorial": _factorial,
     "double_factorial": _double_factorial,
+    "derangements": _derangements,
     "choose": _choose,
     "arrange": _arrange,
     "multinomial": lambda budget, *parts: _choose(budget, sum(map(_natural, parts)), *parts),

@@ -23,9 +23,11 @@ _UNITS, _TEENS, _TENS = ("|".join(list(SMALL)[part]) for part in (slice(1, 10), 
 _BELOW_100 = rf"(?:(?:{_TENS})(?:[ -](?:{_UNITS}))?|{_TEENS}|{_UNITS}|zero)\b"
 _SCALE = rf"[ -](?:{'|'.join(SCALES)})\b"
 _WHOLE = rf"(?:{_BELOW_100}|a(?={_SCALE}))(?:(?:{_SCALE}){{1,2}}(?:,? (?:and )?{_BELOW_100})?){{0,9}}"
-_PART = rf"[ -](?P<part>{'|'.join(_PARTS)})(?:(?<!quarter)s)?\b"
+_PART = rf"[ -](?P<part>{'|'.join(_PARTS)})s?\b"
 IN_WORDS = re.compile(
-    rf"(?P<whole>{_WHOLE})(?:(?P<half> and a half)| point(?P<decimals>(?: (?:{_UNITS}|zero)\b)+)|{_PART})?", re.I
+    rf"(?P<whole>{_WHOLE})(?:(?P<half> and a half)| point(?P<decimals>(?: (?:{_UNITS}|zero)\b)+)|"
+    rf"{_PART}(?<!quarters)|(?<=three) (?P<quarters>quarters))?",
+    re.I,
 )
 
 
@@ -39,7 +41,8 @@ def from_words(found: re.Match[str]) -> Fraction:
             group = (group or 1) * SCALES[word]
         else:
             total, group = total + (group or 1) * SCALES[word], 0
-    value = Fraction(total + group, _PARTS[found["part"].lower()] if found["part"] else 1)
+    part = "quarter" if found["quarters"] else found["part"]  # Any other number of quarters are coins.
+    value = Fraction(total + group, _PARTS[part.lower()] if part else 1)
     for place, word in enumerate((found["decimals"] or "").lower().split()[:50], 1):
         value += Fraction(SMALL[word], 10**place)
     return value + Fraction(bool(found["half"]), 2)

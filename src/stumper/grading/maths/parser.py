@@ -7,7 +7,7 @@ from stumper.grading.maths.atoms import PRODUCT, Atoms
 from stumper.grading.maths.numerals import SCALES
 from stumper.grading.maths.spelling import QUALIFIERS
 from stumper.grading.maths.tokens import Token, tokens
-from stumper.grading.maths.tree import Node, Unreadable, call, number
+from stumper.grading.maths.tree import Node, Unreadable, call, number, variables
 
 RELATIONS = frozenset("=≈<>≤≥≠∈")
 SEPARATORS = frozenset({",", ";", "and", "or", "\n", "\\\\"})
@@ -15,14 +15,15 @@ _POWERS = {
     **dict.fromkeys(RELATIONS, 10),
     **dict.fromkeys("∪∩∖", 20),
     ":": 30,
-    "mod": 35,
     **dict.fromkeys("+-±∓", 40),
-    **dict.fromkeys("*/", PRODUCT),
+    **dict.fromkeys(("*", "/", "mod"), PRODUCT),
     "choose": 60,
 }
+_JOINS = SEPARATORS.union(_POWERS)
 _JOINED = {"∪": "union", "∩": "intersection", "∖": "without", ":": "ratio", "*": "multiply", "+": "add"}
 _SIGNED = {"-": Node("negate"), "±": Node("either_sign", text="+"), "∓": Node("either_sign", text="-")}
 _STARTS = frozenset("number base variable function frac binom root sum product ( [ { ⌊ ⌈ begin".split())  # noqa: SIM905
+_HEDGES = frozenset({"or", "otherwise", "else", "maybe", "possibly", "perhaps", "alternatively"})
 _NOT_UNITS = frozenset({"not", "than", "less", "more", "fewer", "least", "most", "is", "are", "wrong", "incorrect"})
 
 
@@ -56,17 +57,18 @@ def _read(text: str) -> Node | None:
 
 
 def _unwrapped(found: list[Token]) -> list[Token]:
-    """Without the line breaks and alignment marks that only lay a formula out."""
+    """Without the line breaks, alignment marks and stray punctuation that only lay a formula out."""
     if any(token.kind == "begin" for token in found):
         return [token for token in found if token.kind != "\n"]
     found = [token for token in found if token.kind != "&"]
     kinds = ["(", *(token.kind for token in found), ")"]
-    joins = {*_POWERS, *SEPARATORS, "(", ")", "{", "}"}
-    return [
-        token
-        for place, token in enumerate(found, 1)
-        if token.kind not in ("\n", "\\\\") or not (kinds[place - 1] in joins - {")", "}"} or kinds[place + 1] in joins)
-    ]
+    return [token for place, token in enumerate(found) if not _is_layout(*kinds[place : place + 3])]
+
+
+def _is_layout(before: str, kind: str, after: str) -> bool:
+    if kind in ("\n", "\\\\"):
+        return before in _JOINS or before in "({" or after in _JOINS or after in ")}"
+    return (kind == "." and after in (")", "]", "}")) or (kind == "," and after == "≈")
 
 
 class Parser(Atoms):
@@ -76,16 +78,30 @@ class Parser(Atoms):
             members, joint = self.members(labelled=True)
         if self.peek().kind and not self.at_remark():
             raise Unreadable(f"{self.peek().text or self.peek().kind!r} is out of place")
+        if any(token.text in _HEDGES for token in self.tokens[self.place :]) and not variables(members[-1]):
+            raise Unreadable("it offers another answer")
         return members[0] if len(members) == 1 else Node("list", tuple(members), joint)
 
     def at_remark(self) -> bool:
         token = self.peek(self.peek().kind in ("(", ","))
-        return token.text in QUALIFIERS or token.text == r"\forall" or (self.at("(") and self.at_aside())
+        return (
+            token.text in QUALIFIERS
+            or token.text == r"\forall"
+            or self.at_domain()
+            or (self.at("(") and self.at_aside())
+        )
+
+    def at_domain(self) -> bool:
+        """Whether ", k ∈ ℤ" or "(k ∈ ℤ)" comes next."""
+        is_domain = self.peek(3).text in (r"\mathbb", "Z", "ℤ", "N", "ℕ", "reals", "R") and self.peek(2).kind == "∈"
+        return is_domain and self.peek().kind in ("(", ",")
 
     def at_aside(self) -> bool:
         """Whether a bracket opens a comment, as in "18 (about 9 each)", and not a factor."""
         first = self.peek(1)
-        return first.kind in ("word", "≈", "mod", "or", "=") or (first.text == "i" and self.peek(2).kind == ".")
+        return (
+            first.kind in ("word", "≈", "mod") or self.at_domain() or (first.text == "i" and self.peek(2).kind == ".")
+        )
 
     def members(self, *, labelled: bool = False) -> tuple[list[Node], str]:
         found, joints = [self.member(labelled)], set()
@@ -96,11 +112,15 @@ class Parser(Atoms):
         return found, "or" if "or" in joints else "and" if "and" in joints else ","
 
     def member(self, labelled: bool) -> Node:
-        if labelled and (self.at("word", ":") or self.at("word", "number", ":")):
-            name = ""
-            while not self.accept(":"):
-                name += self.next().text
-            return Node("chain", (Node("words", (), name), self.expression()), "=")
+        length = 0
+        while (
+            labelled and length < 6 and self.peek(length).kind in ("word", "number", "variable")[: 3 if length else 1]
+        ):
+            length += 1
+        if length and self.peek(length).kind == ":":
+            name = " ".join(self.next().text for _ in range(length))
+            self.next()
+            return Node("chain", (Node("words", (), name.casefold()), self.expression()), "=")
         return self.expression()
 
     def expression(self, least: int = 0) -> Node:
@@ -155,7 +175,9 @@ class Parser(Atoms):
         before, token = self.tokens[self.place - 1], self.peek()
         if token.text in ("x", "X") and self.peek(1).kind in ("number", "(") and self.is_times(before):
             self.next()
-        elif before.kind == "word" or (token.kind == "number" and before.kind in ("number", "clock", "%")):
+        elif before.kind == "word" or (
+            token.kind == "number" and before.kind in ("number", "clock", "%") and self.peek(1).kind not in ("!", "^")
+        ):
             raise Unreadable("two values have no sign between them")
         right = self.factor()
         factors = left.args if left.op == "multiply" and last else (left,)

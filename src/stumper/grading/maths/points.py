@@ -10,7 +10,9 @@ from stumper.grading.maths.evaluate import OutsideDomain, Point, evaluate
 from stumper.grading.maths.tree import Node, TooBig, Unreadable, is_count, renamed, variables, walk
 
 _WHOLE_NAMES = frozenset("jklmnMN")
-_WHOLE_CALLS = frozenset({"factorial", "double_factorial", "choose", "arrange", "sum", "product", "mod", "gcd", "lcm"})
+_WHOLE_CALLS = frozenset(
+    {"factorial", "derangements", "double_factorial", "choose", "arrange", "sum", "product", "mod", "gcd", "lcm"}
+)
 _RANGES = ((1, 4), (0, 1), (8, 40), (-4, 0), (0, 1), (2, 9), (-1, 1), (100, 300), (-40, 40), (0, 1), (8, 40), (1, 4))
 """Where each point is drawn from: small and large, of both signs, so that most domains hold a few."""
 _WHOLE_VALUES = (7, 4, 13, 6, 9, 2, 23, 120, 5, 8, 3, 34)

@@ -1,5 +1,6 @@
 """Subsets of the real line: intervals, inequalities, their unions and the like."""
 
+import re
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cmp_to_key
@@ -21,6 +22,15 @@ _HOLDS: dict[str, Callable[[Value, Value], bool]] = {
     "=": equal,
     "≠": lambda a, b: not equal(a, b),
 }
+
+
+def named_set(node: Node) -> Node:
+    """The sets that have a name in words: "all real numbers" and "no solution"."""
+    if node.op == "words" and re.fullmatch(r"(?:all |any )?real(?:s| numbers?| values?)", node.text):
+        return Node("variable", (), "reals")
+    if node.op == "words" and re.fullmatch(r"no (?:real )?(?:solution|root)s?|(?:the )?empty set", node.text):
+        return Node("set")
+    return node
 
 
 def is_region(node: Node) -> bool:

@@ -56,25 +56,30 @@ def _readings(answer: Node, gold: Node, terms: Comparison) -> list[tuple[Node, N
             answer = Node("divide", (Node("multiply", (answer, number(factor.numerator))), number(factor.denominator)))
     if answer.op == gold.op and answer.op in ("percent", "degrees"):
         return [(_plain(answer), _plain(gold))]
+    if "base" in (answer.op, gold.op):
+        return _in_bases(answer, gold, bool(_ASKS_FOR_BASE.search(terms.question)))
     readings = [(answer, gold)]
-    if answer.op != gold.op:
-        if gold.op == "base" and _ASKS_FOR_BASE.search(terms.question):
-            readings = []
-        if (plain := (_plain(answer, terms.question), _plain(gold, terms.question))) != (answer, gold):
-            readings.append(plain)
-        if gold.op == "percent":
-            readings.append((Node("multiply", (answer, number(100))), gold.args[0]))
-    elif gold.op == "base" and answer.text[-2:] != gold.text[-2:] and _ASKS_FOR_BASE.search(terms.question):
-        return []
+    plain = _plain(answer, terms.question), _plain(gold, terms.question)
+    if (plain[0] is answer) != (plain[1] is gold):
+        readings.append(plain)
+    if gold.op == "percent":
+        readings.append((Node("multiply", (answer, number(100))), gold.args[0]))
     return readings
 
 
+def _in_bases(answer: Node, gold: Node, base_is_asked: bool) -> list[tuple[Node, Node]]:
+    """Where the question asks for a base the digits must match. Elsewhere the same value will do."""
+    (digits, _, radix), (wanted, _, wanted_radix) = answer.text.partition("_"), gold.text.partition("_")
+    comparable = {answer.op, gold.op} == {"base", "number"} and (base_is_asked or gold.op == "base")
+    if comparable and digits.lstrip("0") == wanted.lstrip("0"):
+        return [(gold, gold)]
+    return [] if base_is_asked and wanted_radix not in ("", radix) else [(answer, gold)]
+
+
 def _plain(node: Node, question: str = "") -> Node:
-    """Without a sign that the question may have supplied: 25 for 25%, 90 for 90°, 101 for 101₂."""
+    """Without a sign that the question may have supplied: 25 for 25%, 90 for 90°, 3 for 3 million."""
     if node.op in ("percent", "degrees") or (node.op == "scale" and node.text in question.lower()):
         return node.args[0]
-    if node.op == "base" and (digits := node.text.partition("_")[0]).isdecimal():
-        return number(digits)
     if node.op in ("negate", "divide") and node.args[0].op in ("percent", "degrees"):
         return node._replace(args=(node.args[0].args[0], *node.args[1:]))
     return node
@@ -131,7 +136,8 @@ def _near_enough(answer: Node, gold: Node, terms: Comparison) -> bool:
     if wanted and (not given or given[1] > wanted[1]):
         enough = wanted[0] >= terms.rounding or bool(_ASKS_TO_ROUND.search(terms.question))
         # 0.33 is not how anyone would write an exact answer, but 0.25 and 0.4 may well be.
-        enough |= wanted[0] == terms.rounding - 1 and wanted[1] >= 2 and not _digits(gold).endswith(("0", "5"))
+        looks_rounded = wanted[1] >= 2 and not _digits(gold).endswith(("0", "5"))
+        enough |= looks_rounded and wanted[0] == terms.rounding - 1 and (not given or given[0] > terms.rounding)
         close = enough and rounds_to(answer, gold, terms.budget)
     elif given and given[0] >= terms.rounding and (not wanted or wanted[1] > max(3, given[1])):
         close = type(evaluate(gold, terms.budget)) is not int and rounds_to(gold, answer, terms.budget)

@@ -127,6 +127,8 @@ BRACKETED_FUNCTIONS = _table(
 
 NAMES = _table(
     {
+        r"\forall": "∀",
+        r"\exists": "∃",
         "pi": r"π pi Pi \pi",
         "infinity": r"∞ \infty inf infty infinity Infinity oo",
         "reals": r"ℝ \R",
