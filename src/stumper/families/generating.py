@@ -1,6 +1,6 @@
 """Streams of distinct items from a family."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count, product
 from typing import Any
 
@@ -11,6 +11,13 @@ from stumper.core.item import Item
 from stumper.core.settings import changed, read_settings
 from stumper.families.registry import find_family
 
+Maker = Callable[[Family[Any], Any, int, int], list[Item]]
+"""Gives what `Family.problem` would, perhaps from a cache."""
+
+
+def afresh(family: Family[Any], settings: Any, seed: int, index: int) -> list[Item]:
+    return family.problem(settings, seed, index)
+
 
 def generate(
     family: str | Family[Any], n: int = 1, *, seed: int = 0, settings: Mapping[str, object] | None = None
@@ -19,8 +26,14 @@ def generate(
 
     A list as a setting's value sweeps it. The setting `form` picks forms. A larger `n` only adds items.
     """
+    return generate_with(afresh, family, n, seed, settings or {})
+
+
+def generate_with(
+    make: Maker, family: str | Family[Any], n: int, seed: int, settings: Mapping[str, object]
+) -> Iterator[Item]:
     found = find_family(family) if isinstance(family, str) else family
-    sweeps = {name: _listed(name, value) for name, value in (settings or {}).items()}
+    sweeps = {name: _listed(name, value) for name, value in settings.items()}
     forms = [str(form) for form in sweeps.pop("form", found.forms)]
     try:
         for form in forms:
@@ -38,7 +51,7 @@ def generate(
     return (
         item
         for point in points
-        for problem in _distinct(found, point, seed, n)
+        for problem in _distinct(make, found, point, seed, n)
         for item in problem
         if not forms or item.tags["form"] in forms
     )
@@ -51,13 +64,13 @@ def _listed(name: str, value: object) -> Sequence[object]:
     return values
 
 
-def _distinct(family: Family[Any], settings: object, seed: int, n: int) -> Iterator[list[Item]]:
+def _distinct(make: Maker, family: Family[Any], settings: object, seed: int, n: int) -> Iterator[list[Item]]:
     seen: set[str] = set()
     repeats_in_a_row = 0
     for index in count():
         if len(seen) == n:
             return
-        problem = family.problem(settings, seed, index)
+        problem = make(family, settings, seed, index)
         fingerprint = digest(problem[0].question)
         if fingerprint not in seen:
             seen.add(fingerprint)

@@ -1,0 +1,190 @@
+"""Results: the attempts of databases and results files alike, as one table."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from stumper.core.errors import InputError, unknown
+from stumper.core.item import Item, Tag
+from stumper.core.record import Record
+from stumper.core.verdict import UNSCORED
+from stumper.formats.results import read_results
+from stumper.store import history, ledger, overview
+from stumper.store.database import is_database, reading
+from stumper.store.labels import labels_by_attempt, mark, opinion
+
+_TEXT = (
+    "attempt item group model condition role stage parent outcome marked_by answer gold review checker stop served_by"
+)
+_COUNTS = "repeat input_tokens output_tokens reasoning_tokens cached_tokens"
+SCHEMA: dict[str, type[pl.DataType]] = {
+    **dict.fromkeys(_TEXT.split(), pl.String),
+    **dict.fromkeys(_COUNTS.split(), pl.Int64),
+    **dict.fromkeys(["cost_usd", "seconds"], pl.Float64),
+    **dict.fromkeys(["looping", "scored", "correct"], pl.Boolean),
+}
+"""The columns that all results have. Tags, labels and the checker's plain details follow them."""
+_CHUNK = 20_000
+
+
+@dataclass(frozen=True)
+class Results:
+    name: str
+    everything: pl.DataFrame
+    """A row for each cell's current attempt, in any role."""
+    items: Callable[[], dict[str, Item]] = field(repr=False, default=dict)
+    """Reads the items, by id."""
+    runs: Sequence[history.Run] = field(repr=False, default=())
+    databases: Sequence[Path] = ()
+    cells_not_run: int = 0
+    spend: ledger.Spend = field(default_factory=ledger.Spend)
+
+    @property
+    def attempts(self) -> pl.DataFrame:
+        """The solvers' attempts, which analyses use by default."""
+        return self.everything.filter(pl.col("role") == "solver")
+
+    @property
+    def tags(self) -> list[str]:
+        return [name for name in self.everything.columns if name not in SCHEMA]
+
+    def column(self, name: str) -> str:
+        """The column that a user means, whatever its case."""
+        columns = self.everything.columns
+        if found := [each for each in columns if each == name] or [c for c in columns if c.lower() == name.lower()]:
+            return found[0]
+        raise unknown("column", name, columns)
+
+    def where(self, **wanted: Tag | Sequence[Tag]) -> "Results":
+        """Only the attempts with one of the given values in each column."""
+        frame = self.everything
+        for name, values in wanted.items():
+            column = frame[self.column(name)].cast(pl.String)
+            listed = [values] if isinstance(values, Tag) else values
+            spelled = [str(value).lower() if isinstance(value, bool) else str(value) for value in listed]
+            present = column.drop_nulls().unique().to_list()
+            if missing := [value for value in spelled if value not in present]:
+                raise unknown(name, missing[0], present)
+            frame = frame.filter(column.is_in(spelled))
+        return replace(self, everything=frame)
+
+
+Source = str | Path | Results
+
+
+def load_results(*sources: Source) -> Results:
+    """Read study databases and results files. A model, condition and item in several counts as repeats."""
+    if not sources:
+        raise InputError("name a study's database or a results file.")
+    parts = [
+        source
+        if isinstance(source, Results)
+        else _from_database(Path(source))
+        if is_database(source)
+        else _from_file(source)
+        for source in {_identity(source): source for source in sources}.values()
+    ]
+    if len(parts) == 1:
+        return parts[0]
+    frame = pl.concat([part.everything for part in parts], how="diagonal_relaxed")
+    # A merged database beside one of its shards holds the same attempts.
+    frame = frame.filter(pl.col("attempt").is_null() | pl.col("attempt").is_first_distinct())
+    return Results(
+        ", ".join(dict.fromkeys(part.name for part in parts)),
+        _number_repeats(frame),
+        lambda: {id: item for part in parts for id, item in part.items().items()},
+        sorted((run for part in parts for run in part.runs), key=lambda run: run.started),
+        [database for part in parts for database in part.databases],
+        spend=ledger.Spend(*map(sum, zip(*(part.spend for part in parts), strict=True))),
+    )
+
+
+def _identity(source: Source) -> object:
+    return id(source) if isinstance(source, Results) else Path(source).resolve()
+
+
+def _from_database(path: Path) -> Results:
+    def items() -> dict[str, Item]:
+        with reading(path) as db:
+            return {item.id: item for item in overview.planned_items(db)}
+
+    with reading(path) as db:
+        labels = labels_by_attempt(db)
+        names, stored = overview.overview(db)
+
+        def rows() -> Iterator[dict[str, Any]]:
+            for values in stored:
+                row = dict(zip(names, values, strict=True))
+                given = labels.get(row["attempt"], [])
+                row["outcome"], row["marked_by"] = mark(row["outcome"], given)
+                opinions = {label.name: opinion(given, label.name) for label in given if label.name != "outcome"}
+                row["labels"] = json.dumps({name: it[0] for name, it in opinions.items() if it}) if given else None
+                row["looping"] = bool(row["looping"])
+                yield row
+
+        runs = history.runs(db)
+        name = runs[-1].name if runs else path.stem
+        return Results(name, _frame(rows()), items, runs, [path], overview.cells_not_run(db), ledger.spend(db))
+
+
+def _from_file(source: str | Path) -> Results:
+    items: dict[str, Item] = {}
+
+    def row(record: Record) -> dict[str, Any]:
+        item = record.item
+        items.setdefault(item.id, item)
+        about = {"item": item.id, "group": item.group or item.id, "gold": item.gold, "marked_by": "imported"}
+        return vars(record) | about | {"tags": _spelled(item.tags), "labels": _spelled(record.labels)}
+
+    return Results(Path(source).name.split(".")[0], _frame(map(row, read_results(source))), lambda: items)
+
+
+def _spelled(values: Mapping[str, Tag]) -> str | None:
+    return json.dumps(dict(values)) if values else None
+
+
+def _frame(rows: Iterable[Mapping[str, Any]]) -> pl.DataFrame:
+    schema = SCHEMA | dict.fromkeys(["tags", "labels", "details"], pl.String)
+    chunks, stream = [pl.DataFrame(schema=schema)], iter(rows)
+    while chunk := list(islice(stream, _CHUNK)):
+        chunks.append(pl.DataFrame({name: [row.get(name) for row in chunk] for name in schema}, schema=schema))
+    frame = pl.concat(chunks, rechunk=True).with_columns(
+        scored=~pl.col("outcome").is_in(UNSCORED), correct=pl.col("outcome") == "correct"
+    )
+    for packed in ("tags", "labels", "details"):
+        frame = _unpack(frame, packed)
+    return _number_repeats(frame)
+
+
+def _number_repeats(frame: pl.DataFrame) -> pl.DataFrame:
+    """Each source counts its repeats from 1, so where several meet the numbers are dealt again."""
+    place = ["role", "model", "condition", "item"]
+    if not frame.select(*place, "repeat").is_duplicated().any():
+        return frame
+    return frame.with_columns(repeat=pl.int_range(1, pl.len() + 1).over(place))
+
+
+def _unpack(frame: pl.DataFrame, packed: str) -> pl.DataFrame:
+    """Turn a column of JSON objects into a column for each key with plain values."""
+    distinct = frame[packed].drop_nulls().unique(maintain_order=True)
+    objects = [json.loads(text) for text in distinct]
+    names = dict.fromkeys(name for each in objects for name, value in each.items() if isinstance(value, Tag))
+    columns = [
+        _series(f"{packed}.{name}" if name in frame.columns else name, [each.get(name) for each in objects])
+        for name in names
+    ]
+    return frame.join(pl.DataFrame([distinct, *columns]), on=packed, how="left", maintain_order="left").drop(packed)
+
+
+def _series(name: str, values: list[Any]) -> pl.Series:
+    kinds = {type(value) for value in values if value is not None}
+    if kinds == {bool}:
+        return pl.Series(name, values, pl.Boolean)
+    if kinds <= {int, float} and all(abs(value) < 2**53 for value in values if isinstance(value, int)):
+        return pl.Series(name, values, pl.Int64 if kinds == {int} else pl.Float64, strict=False)
+    return pl.Series(name, [None if value is None else str(value) for value in values], pl.String)

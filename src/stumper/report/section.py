@@ -1,0 +1,65 @@
+"""What an analysis shows, apart from where it is shown: the terminal, Markdown, LaTeX or the HTML page."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells are plain text, already formatted. Each renderer escapes them."""
+
+    title: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    numeric: Sequence[bool] = ()
+    """Which columns align right. By default, those whose cells all look like numbers."""
+    note: str = ""
+
+    def aligns_right(self) -> Sequence[bool]:
+        return self.numeric or [
+            all(row[column].lstrip("$<>≤≥+-−[(.")[:1] in "0123456789–" for row in self.rows)
+            for column in range(len(self.headings))
+        ]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Drawn only when it is shown, under the style in `theme`."""
+
+    caption: str
+    draw: Callable[["Figure"], None]
+    size: tuple[float, float] = (7.5, 3.6)
+    """In inches."""
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    findings: Sequence[str] = ()
+    """Plain sentences, the most important first. The page opens with the first of each section."""
+    tables: Sequence[Table] = ()
+    figures: Sequence[Chart] = ()
+    warnings: Sequence[str] = ()
+
+
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.1%}"
+
+
+def dollars(amount: float | None) -> str:
+    if amount is None:
+        return "–"
+    return f"${amount:,.2f}" if amount >= 0.1 or not amount else f"${amount:.6f}".rstrip("0").ljust(5, "0")
+
+
+def whole(number: float | None) -> str:
+    return "–" if number is None else f"{number:,.0f}"
+
+
+def label(value: object) -> str:
+    """A value of a grouping column."""
+    return "–" if value is None else str(value).lower() if isinstance(value, bool) else str(value)

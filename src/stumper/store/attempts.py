@@ -1,0 +1,84 @@
+"""Attempts and their verdicts."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from stumper.core.attempt import Attempt, Cell
+from stumper.core.item import Item
+from stumper.core.verdict import Verdict
+from stumper.store.database import Database, storable, transaction
+from stumper.store.plans import CELL, CURRENT_ATTEMPT, VERDICT
+
+_FIELDS = [name for name in Attempt.__dataclass_fields__ if name != "cell"]
+_CELL_FIELDS = ["cell", *Cell._fields[1:]]
+_INSERT = "INSERT INTO attempts (current, {}) VALUES (1{})".format(
+    ", ".join(_CELL_FIELDS + _FIELDS), ", ?" * len(_CELL_FIELDS + _FIELDS)
+)
+_ATTEMPT = ", ".join(f"a.{name}" for name in _FIELDS)
+_VERDICT = "v.outcome, v.rule, v.answer, v.span_start, v.span_end, v.review, v.details, v.checker"
+ONCE_A_CELL = "p.rowid IN (SELECT min(rowid) FROM plan GROUP BY cell)"
+"""Two stages may plan one cell. They share its attempt, which counts once."""
+_PAGE = 200
+
+
+class Entry(NamedTuple):
+    """An attempt with its item. The verdict is None only if a run was killed just before giving it."""
+
+    attempt: Attempt
+    item: Item
+    verdict: Verdict | None
+
+
+def add_attempt(db: Database, attempt: Attempt) -> None:
+    """Make this the cell's current attempt. The database refuses to replace any but an error."""
+    values = vars(attempt) | {"extra": json.dumps(dict(attempt.extra))}
+    row = [storable(value) if isinstance(value, str) else value for value in (*attempt.cell, *map(values.get, _FIELDS))]
+    with transaction(db):
+        db.execute("UPDATE attempts SET current = 0 WHERE cell = ? AND current AND stop = 'error'", (attempt.cell.key,))
+        db.execute(_INSERT, row)
+
+
+def put_verdict(db: Database, attempt: Attempt, verdict: Verdict) -> None:
+    answer, review = (text and storable(text) for text in (verdict.answer, verdict.review))
+    found = (answer, *(verdict.span or (None, None)), review, json.dumps(dict(verdict.details)))
+    row = (attempt.id, attempt.cell.item, verdict.outcome, verdict.rule, *found, verdict.checker)
+    db.execute("INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+
+
+def entries(
+    db: Database, *, stage: str | None = None, round: int | None = None, unmarked: bool = False
+) -> Iterator[Entry]:
+    """The current attempt of each planned cell, under the plan's names and with the plan's item.
+
+    Read in pages, so the caller may write as it goes.
+    """
+    wanted = ["p.stage = :stage" if stage else ONCE_A_CELL]
+    wanted += ["p.round = :round"] * (round is not None) + ["v.attempt IS NULL"] * unmarked
+    joined = f"plan p JOIN {CURRENT_ATTEMPT} LEFT JOIN {VERDICT}"
+    found = db.execute(f"SELECT p.rowid FROM {joined} WHERE {' AND '.join(wanted)}", {"stage": stage, "round": round})
+    places = sorted(place for (place,) in found)
+    query = f"""
+        SELECT {CELL}, {_ATTEMPT}, i.body, {_VERDICT} FROM {joined} JOIN items i ON i.key = p.item
+        WHERE p.rowid IN (SELECT value FROM json_each(?)) ORDER BY p.rowid"""
+    for start in range(0, len(places), _PAGE):
+        yield from map(_entry, db.execute(query, (json.dumps(places[start : start + _PAGE]),)).fetchall())
+
+
+def earlier_entries(db: Database) -> Iterator[Entry]:
+    """All that `entries` leaves out: failed tries, and the cells of earlier versions of the study."""
+    query = f"""
+        SELECT {", ".join(f"a.{name}" for name in _CELL_FIELDS)}, {_ATTEMPT}, i.body, {_VERDICT}
+        FROM attempts a JOIN items i ON i.key = a.item LEFT JOIN verdicts v ON v.attempt = a.id AND v.item = a.item
+        WHERE NOT (a.current AND a.cell IN (SELECT cell FROM plan)) ORDER BY a.ended"""
+    return map(_entry, db.execute(query))
+
+
+def _entry(row: Sequence[Any]) -> Entry:
+    cell, rest = row[: len(_CELL_FIELDS)], row[len(_CELL_FIELDS) :]
+    values = dict(zip(_FIELDS, rest, strict=False))
+    values |= {"cell": Cell._make(cell), "extra": json.loads(values["extra"]), "looping": bool(values["looping"])}
+    item, outcome, rule, answer, start, end, review, details, checker = rest[len(_FIELDS) :]
+    span = None if start is None else (start, end)
+    verdict = Verdict(outcome, rule, answer, span, review, json.loads(details), checker) if outcome else None
+    return Entry(Attempt(**values), Item.from_row(json.loads(item)), verdict)

@@ -1,0 +1,55 @@
+"""Items, prompts and generated problems, each stored once under a hash of its content."""
+
+import json
+from collections.abc import Sequence
+
+from stumper.core.call import Message, Request, Tool
+from stumper.core.digest import digest
+from stumper.core.item import Item
+from stumper.store.database import Database, storable
+
+
+def put_item(db: Database, item: Item) -> str:
+    body = json.dumps(item.as_row())
+    key = digest(body)
+    gold = item.gold and storable(item.gold)
+    row = (key, storable(item.id), storable(item.group or item.id), gold, json.dumps(dict(item.tags)), body)
+    db.execute("INSERT OR IGNORE INTO items VALUES (?, ?, ?, ?, ?, ?)", row)
+    return key
+
+
+def get_item(db: Database, key: str) -> Item:
+    return Item.from_row(json.loads(db.execute("SELECT body FROM items WHERE key = ?", (key,)).fetchone()[0]))
+
+
+def put_prompt(db: Database, request: Request) -> str:
+    """Stored cells are keyed by this form, so it only ever gains parts that are left out when unused."""
+    parts = {
+        "messages": [{"role": message.role, "text": message.text} for message in request.messages],
+        "stop": request.stop,
+        "tools": [vars(tool) for tool in request.tools],
+    }
+    body = json.dumps({name: part for name, part in parts.items() if part})
+    key = digest(body)
+    db.execute("INSERT OR IGNORE INTO prompts VALUES (?, ?)", (key, body))
+    return key
+
+
+def get_prompt(db: Database, key: str | None) -> Request:
+    """An imported attempt has no prompt, and gets an empty one."""
+    row = db.execute("SELECT body FROM prompts WHERE key = ?", (key,)).fetchone()
+    parts = json.loads(row[0]) if row else {}
+    return Request(
+        tuple(Message(**message) for message in parts.get("messages", ())),
+        tuple(parts.get("stop", ())),
+        tuple(Tool(**tool) for tool in parts.get("tools", ())),
+    )
+
+
+def put_problem(db: Database, key: str, forms: Sequence[Item]) -> None:
+    db.execute("INSERT OR IGNORE INTO problems VALUES (?, ?)", (key, json.dumps([item.as_row() for item in forms])))
+
+
+def get_problem(db: Database, key: str) -> list[Item] | None:
+    row = db.execute("SELECT body FROM problems WHERE key = ?", (key,)).fetchone()
+    return [Item.from_row(form) for form in json.loads(row[0])] if row else None

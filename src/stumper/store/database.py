@@ -1,0 +1,179 @@
+"""Opening a database: migrations, journal mode, transactions, and SQLite's errors in plain words."""
+
+import gzip
+import os
+import shutil
+import sqlite3
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+
+from stumper.core.errors import InputError, StumperError
+
+Database = sqlite3.Connection
+
+_APPLICATION_ID = int.from_bytes(b"stmp")
+_SQLITE_HEADER = b"SQLite format 3\0"
+_MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
+# WAL mode needs shared memory between processes, which these cannot give.
+_NETWORK_FILE_SYSTEMS = ("nfs", "lustre", "cifs", "smb", "gpfs", "beegfs", "ceph", "9p", "afs", "fuse", "panfs")
+
+
+def is_database(path: str | Path) -> bool:
+    if not Path(path).is_file():
+        return False
+    try:
+        with gzip.open(path) if _is_gzipped(Path(path)) else Path(path).open("rb") as file:
+            return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
+    except (OSError, EOFError, zlib.error):
+        return False
+
+
+@contextmanager
+def reading(path: str | Path) -> Iterator[Database]:
+    """One consistent view of a database, which a run may be writing to."""
+    path = Path(path)
+    if not path.is_file():
+        raise InputError(f"{path}: there is no such database. `stumper run` makes one beside the study file.")
+    with ExitStack() as stack:
+        stack.enter_context(_explaining(path))
+        db = stack.enter_context(scratch_copy(path) if _is_gzipped(path) else closing(_connect(path)))
+        if _version(db, path) < len(_MIGRATIONS):
+            db = stack.enter_context(scratch_copy(path))
+        db.execute("BEGIN")
+        yield db
+
+
+@contextmanager
+def writing(path: str | Path) -> Iterator[Database]:
+    """A database to write to, made or migrated as needed."""
+    path = Path(path)
+    with _explaining(path), closing(_connect(path)) as db:
+        _migrate(db, path)
+        if not _on_network(path):
+            with suppress(sqlite3.OperationalError):
+                if db.execute("PRAGMA journal_mode = WAL").fetchone()[0] == "wal":
+                    db.execute("PRAGMA synchronous = NORMAL")
+        try:
+            yield db
+        finally:
+            # At rest a study is one file, which can be copied, or read from a read-only folder.
+            with suppress(sqlite3.Error):
+                db.execute("PRAGMA busy_timeout = 0")
+                db.execute("PRAGMA journal_mode = DELETE")
+
+
+@contextmanager
+def scratch_copy(path: Path) -> Iterator[Database]:
+    """A migrated copy of a database, or an empty one if there is none, which is thrown away afterwards."""
+    with tempfile.TemporaryDirectory() as folder, _explaining(path):
+        copy = Path(folder) / "copy.db"
+        if path.is_file() and _is_gzipped(path):
+            with gzip.open(path) as packed, copy.open("wb") as unpacked:
+                shutil.copyfileobj(packed, unpacked)
+        with closing(_connect(copy)) as db:
+            if path.is_file() and not _is_gzipped(path):
+                with closing(_connect(path)) as original:
+                    original.backup(db)
+            db.execute("PRAGMA synchronous = OFF")
+            _migrate(db, path)
+            yield db
+
+
+@contextmanager
+def transaction(db: Database) -> Iterator[None]:
+    """All or nothing. An inner transaction is part of the outer one."""
+    if db.in_transaction:
+        yield
+        return
+    db.execute("BEGIN IMMEDIATE")
+    try:
+        yield
+        db.commit()
+    except BaseException:
+        db.rollback()
+        raise
+
+
+def flush(db: Database) -> None:
+    """Put what is committed on the disk itself, where it survives a power cut as well as a kill."""
+    db.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+
+def new_id() -> str:
+    return os.urandom(12).hex()
+
+
+def storable(text: str) -> str:
+    """JSON from a server can hold half a surrogate pair, which UTF-8 cannot."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def is_out_of_space(error: sqlite3.Error) -> bool:
+    return _code(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+
+
+def _connect(path: Path) -> Database:
+    # A run plans on the caller's thread and calls models on another, never both at once.
+    return sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
+
+
+def _version(db: Database, path: Path) -> int:
+    application, version, tables = db.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if tables and application != _APPLICATION_ID:
+        raise InputError(f"{path}: this SQLite database is not stumper's. Name another file.")
+    if version > len(_MIGRATIONS):
+        raise InputError(f"{path}: a newer stumper wrote this database (format {version}). Upgrade stumper to open it.")
+    return int(version)
+
+
+def _migrate(db: Database, path: Path) -> None:
+    done = _version(db, path)
+    for number, migration in enumerate(_MIGRATIONS[done:], done + 1):
+        stamp = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {number};"
+        db.executescript(f"BEGIN IMMEDIATE; {migration.read_text(encoding='utf-8')} {stamp} COMMIT;")
+
+
+def _is_gzipped(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(2) == b"\x1f\x8b"
+
+
+def _on_network(path: Path, mounts: Path = Path("/proc/mounts")) -> bool:
+    path = path.resolve()
+    if not mounts.exists():
+        return path.drive.startswith("\\\\")
+    entries = (line.split() for line in mounts.read_text(errors="replace").splitlines())
+    kinds = {Path(entry[1].replace("\\040", " ")): entry[2] for entry in entries}
+    return next((kinds[folder] for folder in path.parents if folder in kinds), "").startswith(_NETWORK_FILE_SYSTEMS)
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+@contextmanager
+def _explaining(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: the gzip file is damaged or cut off. Copy it again.") from error
+    except sqlite3.Error as error:
+        if is_out_of_space(error):
+            raise StumperError(
+                f"{path}: cannot write ({error}). What was stored is safe: free some space and repeat the command."
+            ) from error
+        match _code(error):
+            case sqlite3.SQLITE_NOTADB:
+                raise InputError(f"{path}: this is not a stumper database. Name a study's .db file.") from error
+            case sqlite3.SQLITE_CORRUPT:
+                raise InputError(f"{path}: the database is damaged or cut off. Copy it again.") from error
+            case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_PERM:
+                raise InputError(f"{path}: cannot write here ({error}). Name a file in a writable folder.") from error
+            case sqlite3.SQLITE_BUSY:
+                raise StumperError(f"{path}: another program has kept it locked for a minute. Close that.") from error
+        raise

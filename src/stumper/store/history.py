@@ -1,0 +1,67 @@
+"""The study's record of itself: each run, each version of its file, and the names it has used."""
+
+import json
+import time
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from stumper.store.database import Database, new_id
+
+
+@dataclass(frozen=True)
+class Run:
+    started: float
+    name: str
+    study: str
+    predictions: list[str]
+    layout: dict[str, Any]
+    software: dict[str, str]
+    shard: str | None
+
+
+def record_run(
+    db: Database,
+    *,
+    name: str,
+    study: str,
+    software: Mapping[str, str],
+    predictions: Sequence[str] = (),
+    layout: Mapping[str, Any] | None = None,
+    shard: str | None = None,
+    run: str | None = None,
+) -> str:
+    run = run or new_id()
+    described = map(json.dumps, (predictions, layout or {}, software))
+    db.execute("INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (run, time.time(), name, study, *described, shard))
+    return run
+
+
+def runs(db: Database) -> list[Run]:
+    """Oldest first."""
+    rows = db.execute("SELECT started, name, study, predictions, layout, software, shard FROM runs ORDER BY started")
+    return [
+        Run(started, name, study, json.loads(predictions), json.loads(layout), json.loads(software), shard)
+        for started, name, study, predictions, layout, software, shard in rows
+    ]
+
+
+def first_name(
+    db: Database, kind: str, identity: str, name: str, definition: Mapping[str, Any], in_use: Collection[str]
+) -> tuple[str, str]:
+    """The name that keys the cells of a model or condition, and the name that it last went by.
+
+    A new name takes over from a stored one that is out of use and has exactly the same definition.
+    """
+    spelled = json.dumps(definition, sort_keys=True)
+    stored = db.execute(
+        "SELECT first_name, name, definition FROM names WHERE kind = ? AND identity = ? ORDER BY rowid DESC",
+        (kind, identity),
+    ).fetchall()
+    same = [row for row in stored if row[1] == name]
+    renamed = [row for row in stored if row[1] not in in_use and row[2] == spelled]
+    first, last, _ = [*same, *renamed, (name, name, spelled)][0]
+    while not (same or renamed) and any(row[0] == first for row in stored):
+        first += "'"  # An earlier holder of this name was renamed, and keeps its cells.
+    db.execute("INSERT OR REPLACE INTO names VALUES (?, ?, ?, ?, ?)", (kind, identity, first, name, spelled))
+    return first, last

@@ -1,0 +1,32 @@
+"""The small columns of every current attempt, read in bulk for analyses."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from stumper.core.item import Item
+from stumper.store.attempts import ONCE_A_CELL
+from stumper.store.database import Database
+from stumper.store.plans import CURRENT_ATTEMPT, VERDICT
+
+
+def overview(db: Database) -> tuple[list[str], Iterator[tuple[Any, ...]]]:
+    """Column names and rows. `tags` and `details` are JSON text."""
+    rows = db.execute(
+        f"""SELECT a.id AS attempt, i.id AS item, i.grp AS "group", p.model, p.condition, p.repeat, p.role, p.stage,
+            p.parent, v.outcome, v.answer, i.gold, v.review, v.checker, a.stop, a.looping, a.served_by, a.input_tokens,
+            a.output_tokens, a.reasoning_tokens, a.cached_tokens, a.cost_usd, a.seconds, i.tags, v.details
+        FROM plan p JOIN {CURRENT_ATTEMPT} JOIN items i ON i.key = p.item LEFT JOIN {VERDICT}
+        WHERE {ONCE_A_CELL} ORDER BY p.round, p.rowid"""
+    )
+    return [column[0] for column in rows.description], rows
+
+
+def planned_items(db: Database) -> Iterator[Item]:
+    rows = db.execute("SELECT body FROM items WHERE key IN (SELECT item FROM plan) ORDER BY rowid")
+    return (Item.from_row(json.loads(body)) for (body,) in rows)
+
+
+def cells_not_run(db: Database) -> int:
+    query = f"SELECT count(DISTINCT p.cell) FROM plan p LEFT JOIN {CURRENT_ATTEMPT} WHERE a.id IS NULL"
+    return int(db.execute(query).fetchone()[0])

@@ -1,0 +1,67 @@
+"""The plan: the cells of the study as it now stands."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from stumper.core.attempt import Cell
+from stumper.store.database import Database, transaction
+
+CELL = "p.cell, p.stage, p.role, p.item, p.prompt, p.model, p.condition, p.repeat, p.parent"
+CURRENT_ATTEMPT = "attempts a ON a.cell = p.cell AND a.current"
+VERDICT = "verdicts v ON v.attempt = a.id AND v.item = p.item"
+_PAGE = 1000
+
+
+class Standing(NamedTuple):
+    """A planned cell, and the outcome and cost of its current attempt if it has one."""
+
+    cell: Cell
+    outcome: str | None
+    cost_usd: float | None
+
+    @property
+    def pending(self) -> bool:
+        return self.outcome in (None, "error")
+
+
+def set_round(db: Database, stage: str, round: int, cells: Iterable[tuple[Cell, float]]) -> None:
+    """Replace one round of a stage with these cells, each with its priority. A cell stays in its earliest round."""
+    insert = """INSERT INTO plan VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (stage, cell) DO UPDATE
+        SET (parent, round, priority) = (excluded.parent, excluded.round, excluded.priority)
+        WHERE excluded.round < round"""
+    with transaction(db):
+        db.execute("DELETE FROM plan WHERE stage = ? AND round = ?", (stage, round))
+        for cell, priority in cells:
+            db.execute(insert, (*cell, round, priority))
+
+
+def end_stage(db: Database, stage: str, rounds: int) -> None:
+    """Drop the rounds that an earlier run reached and this one had no need of."""
+    db.execute("DELETE FROM plan WHERE stage = ? AND round >= ?", (stage, rounds))
+
+
+def clear_stage(db: Database, stage: str) -> None:
+    db.execute("DELETE FROM plan WHERE stage = ?", (stage,))
+    db.execute("DELETE FROM stages WHERE name = ?", (stage,))
+
+
+def mark_stage(db: Database, stage: str, fingerprint: str) -> None:
+    db.execute("INSERT OR REPLACE INTO stages VALUES (?, ?)", (stage, fingerprint))
+
+
+def fingerprints(db: Database) -> Mapping[str, str]:
+    return dict(db.execute("SELECT name, fingerprint FROM stages"))
+
+
+def standings(db: Database, stage: str, round: int) -> Iterator[Standing]:
+    """A round's cells in the order that they run. Read in pages, so the caller may write as it goes."""
+    after = (-1.0, 0)
+    query = f"""
+        SELECT {CELL}, coalesce(v.outcome, CASE WHEN a.stop != 'error' THEN 'ungraded' END),
+            a.cost_usd, p.priority, p.rowid
+        FROM plan p LEFT JOIN {CURRENT_ATTEMPT} LEFT JOIN {VERDICT}
+        WHERE p.stage = ? AND p.round = ? AND p.priority >= ?3 AND (p.priority > ?3 OR p.rowid > ?4)
+        ORDER BY p.priority, p.rowid LIMIT {_PAGE}"""
+    while rows := db.execute(query, (stage, round, *after)).fetchall():
+        yield from (Standing(Cell._make(row[:9]), row[9], row[10]) for row in rows)
+        after = rows[-1][11:]

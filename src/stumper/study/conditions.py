@@ -1,0 +1,75 @@
+"""A condition: how an item is put."""
+
+import re
+from collections.abc import Iterator
+from string import ascii_uppercase
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from stumper.core.call import Message, Request
+from stumper.core.errors import InputError
+from stumper.core.item import Item
+from stumper.study.part import Part, Several
+
+# Only these are filled in, so the braces of \boxed{} or of JSON need no escaping.
+_PLACEHOLDER = re.compile(r"\{(question|options|hint|solution)\}")
+
+
+class Example(Part):
+    question: str
+    answer: str
+    options: tuple[str, ...] = ()
+    hint: str = ""
+    solution: str = ""
+
+
+class Condition(Part):
+    name: str = Field(min_length=1)
+    system: str | None = None
+    template: str = "{question}"
+    """The user's message. An item without the hint or solution that it asks for sits the condition out."""
+    examples: Several[Example] = ()
+    stop: Several[str] = ()
+
+    @model_validator(mode="after")
+    def _has_the_question(self) -> Self:
+        if "{question}" not in self.template:
+            raise InputError("the template must hold {question}. It may also hold {options}, {hint} and {solution}.")
+        if "" in self.stop:
+            raise InputError("a stop string is empty, which would end every reply at once. Remove it.")
+        return self
+
+    def suits(self, item: Item) -> bool:
+        return all(getattr(item, name) for name in ("hint", "solution") if f"{{{name}}}" in self.template)
+
+    def request(self, item: Item, *, completions: bool = False) -> Request:
+        """A chat gets each example as a pair of turns; a base checkpoint gets one text to continue."""
+        opening = [Message("system", self.system)] if self.system else []
+        if completions:
+            shots = [_continued(self._fill(example), example.answer) for example in self.examples]
+            turns = [Message("user", "\n\n".join([*shots, self._fill(item)]))]
+        else:
+            turns = [*self._example_turns(), Message("user", self._fill(item))]
+        return Request((*opening, *turns), self.stop)
+
+    def _example_turns(self) -> Iterator[Message]:
+        for example in self.examples:
+            yield Message("user", self._fill(example))
+            yield Message("assistant", example.answer)
+
+    def _fill(self, item: Item | Example) -> str:
+        options = "\n".join(f"{letter}. {text}" for letter, text in zip(ascii_uppercase, item.options, strict=False))
+        listed = options and "{options}" not in self.template
+        question = f"{item.question}\n{options}" if listed else item.question
+        values = {"question": question, "options": options, "hint": item.hint, "solution": item.solution}
+        return _PLACEHOLDER.sub(lambda found: values[found[1]] or "", self.template)
+
+
+def _continued(prompt: str, answer: str) -> str:
+    return prompt + answer if prompt[-1:].isspace() or answer[:1].isspace() else f"{prompt} {answer}"
+
+
+def guesses(item: Item) -> tuple[str, ...]:
+    """What someone who cannot solve the item would pick among."""
+    return tuple(ascii_uppercase[: len(item.options)] or item.data.get("candidates", ()))

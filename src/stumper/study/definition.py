@@ -1,0 +1,151 @@
+"""A study, as a TOML file or the same thing in Python."""
+
+import json
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import Field, PrivateAttr, ValidationError, field_validator, model_validator
+
+from stumper.core.errors import InputError
+from stumper.core.item import Item
+from stumper.core.model import Model
+from stumper.formats.text import read_text
+from stumper.study.conditions import Condition
+from stumper.study.part import Location, Part, Several, faults, refusal, spelled
+from stumper.study.sources import Items
+from stumper.study.stages import AnyStage
+from stumper.study.stages.base import Cast
+from stumper.study.stages.solve import Solve
+
+
+class Layout(Part):
+    """The `[report]` table: what the study's own report shows first."""
+
+    by: Several[str] = ("model", "condition")
+    across: str | None = None
+    """A tag whose values become the columns."""
+
+
+class Study(Part):
+    name: str = Field(min_length=1, max_length=100)
+    repeats: int = Field(default=1, ge=1, le=100_000)
+    concurrency: int = Field(default=8, ge=1, le=4096)
+    """Calls in flight for each model that does not set its own."""
+    budget_usd: float | None = Field(default=None, ge=0)
+    predictions: Several[str] = ()
+    items: Several[Items] = ()
+    models: Several[Model] = Field(min_length=1)
+    conditions: Several[Condition] = Field(default=(Condition(name="plain"),), min_length=1)
+    stages: Several[AnyStage] = Field(default=(Solve(),), min_length=1)
+    report: Layout = Layout()
+
+    _folder: Path = PrivateAttr(default_factory=Path.cwd)
+    _text: str | None = PrivateAttr(None)
+
+    if not TYPE_CHECKING:  # Type checkers keep the signature that the fields give.
+
+        def __init__(self, /, **parts):
+            try:
+                super().__init__(**parts)
+            except ValidationError as error:
+                raise refusal(error, Study) from error
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        text = read_text(path)
+        try:
+            study = cls(**{"name": Path(path).name.split(".")[0], **tomllib.loads(text)})
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(f"{path}: this is not valid TOML: {error}. {_toml_advice(text, str(error))}") from None
+        except InputError as error:
+            assert isinstance(error.__cause__, ValidationError)
+            found = (f"{path}{_place(text, where)}: {cause}" for where, cause in faults(error.__cause__, cls))
+            raise InputError("\n".join(found)) from None
+        study._folder, study._text = Path(path).parent, text
+        return study
+
+    @property
+    def folder(self) -> Path:
+        """Where relative paths start."""
+        return self._folder
+
+    @property
+    def text(self) -> str:
+        """The file as it was written, or JSON for a study made in Python."""
+        if self._text is not None:
+            return self._text
+        parts = self.model_dump(exclude_defaults=True, exclude={"items": {"__all__": {"given", "family"}}})
+        for source, part in zip(self.items, parts.get("items", ()), strict=True):
+            part |= {"family": getattr(source.family, "name", source.family)} if source.family else {}
+            part |= {"given": len(source.given)} if source.given else {}
+        return json.dumps(parts, indent=2, default=str)
+
+    def cast(self, stage: int) -> Cast:
+        models, conditions = ({each.name: each for each in group} for group in (self.models, self.conditions))
+        earlier = [each.name for each in self.stages[:stage]]
+        return Cast(models, conditions, self.repeats, earlier, bool(self.items))  # type: ignore[arg-type]
+
+    @field_validator("name")
+    @classmethod
+    def _can_name_a_file(cls, name: str) -> str:
+        if re.search(r'[\\/:*?"<>|\x00-\x1f]', name):
+            raise InputError("the name is also the database's, so it cannot hold any of \\ / : * ? \" < > |.")
+        return name
+
+    @field_validator("items", mode="before")
+    @classmethod
+    def _gather_items(cls, sources: Any) -> Any:
+        """In Python, plain items can stand among the sources."""
+        if isinstance(sources, dict | str | Items) or not isinstance(sources, Iterable):
+            return sources
+        sources = list(sources)
+        given = [each for each in sources if isinstance(each, Item)]
+        return [each for each in sources if not isinstance(each, Item)] + ([{"given": given}] if given else [])
+
+    @field_validator("models", "stages", mode="before")
+    @classmethod
+    def _fill_shorthand(cls, entries: Any, info: Any) -> Any:
+        entries = entries if isinstance(entries, list | tuple) else [entries]
+        if info.field_name == "models":
+            return [{"id": each} if isinstance(each, str) else each for each in entries]
+        return [{"kind": "solve"} | each if isinstance(each, dict) else each for each in entries]
+
+    @model_validator(mode="after")
+    def _names_agree(self) -> Self:
+        for table in ("models", "conditions", "stages"):
+            [(name, uses)] = Counter(each.name for each in getattr(self, table)).most_common(1)
+            if uses > 1:
+                raise InputError(f"{uses} [[{table}]] are called {name!r}. Give each a name of its own.")
+        for number, stage in enumerate(self.stages):
+            try:
+                stage.check(self.cast(number))
+            except InputError as error:
+                raise InputError(f"stage {stage.name!r}: {error}" if len(self.stages) > 1 else str(error)) from None
+        return self
+
+
+def _place(text: str, where: Location) -> str:
+    """The line of the key at fault, or else of its table. TOML parsers keep no positions, so this looks for it."""
+    start, end = 0, len(text)
+    if where[1:] and isinstance(where[1], int):
+        headers = [found.end() for found in re.finditer(rf"(?m)^[ \t]*\[\[\s*{re.escape(str(where[0]))}\s*\]\]", text)]
+        if where[1] >= len(headers):
+            return f", {spelled(where)}"
+        start, end = [*headers, end][where[1] : where[1] + 2]
+    for key in reversed(where):
+        if found := re.compile(rf"(?m)^[^#\n]*?(?<![\w-]){re.escape(str(key))}\s*[=\]]").search(text, start, end):
+            start = found.end()
+            break
+    return f", line {text.count(chr(10), 0, start) + 1}" if start else ""
+
+
+def _toml_advice(text: str, error: str) -> str:
+    if "\\" in error or "hex value" in error:
+        return "Put text that holds a backslash in single quotes."
+    if re.search("[“”‘’]", text):
+        return "Use straight quotes, not curly ones."
+    return "Text goes in quotes, and each key stands once in its table."

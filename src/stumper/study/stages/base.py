@@ -1,0 +1,84 @@
+"""What a stage is, and what it can see."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from stumper.core.errors import unknown
+from stumper.core.item import Item, Tag
+from stumper.core.model import Model
+from stumper.store.database import Database
+from stumper.study.conditions import Condition
+from stumper.study.part import Part
+from stumper.study.sources import Placed
+
+T = TypeVar("T")
+
+
+class Pick(NamedTuple):
+    """A cell that a stage wants run."""
+
+    item: Item
+    model: Model
+    condition: Condition
+    repeat: int = 1
+    priority: float = 0.0
+    """Lower runs sooner. Equal priorities run in the order picked."""
+    role: str = "solver"
+    parent: str | None = None
+    """The attempt that it follows from. Such a cell runs in whichever shard holds its parent."""
+
+
+@dataclass(frozen=True)
+class Cast:
+    """What the study names, for its stages to pick from."""
+
+    models: Mapping[str, Model]
+    conditions: Mapping[str, Condition]
+    repeats: int
+    earlier_stages: Sequence[str]
+    has_items: bool
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What a stage sees as it runs."""
+
+    cast: Cast
+    db: Database
+    folder: Path
+    items: Callable[[], Iterator[Placed]]
+
+
+class Stage(Part):
+    name: str
+
+    @property
+    def fixed(self) -> bool:
+        """It has one round that depends on the study file alone, so it is planned before any call, and only once."""
+        return False
+
+    @abstractmethod
+    def check(self, cast: Cast) -> None:
+        """Raise `InputError` if the stage names something that the study does not have."""
+
+    @abstractmethod
+    def rounds(self, scene: Scene) -> Iterator[Iterable[Pick]]:
+        """Each round is run before the next is asked for.
+
+        A resume asks again from the first, so a round must depend only on the stored attempts of those before it.
+        """
+
+
+def named(kind: str, names: Sequence[str], known: Mapping[str, T]) -> list[T]:
+    """Those named, or all of them if none is."""
+    for name in names:
+        if name not in known:
+            raise unknown(kind, name, known)
+    return [known[name] for name in dict.fromkeys(names or known)]
+
+
+def has_tags(item: Item, where: Mapping[str, Sequence[Tag]]) -> bool:
+    return all(item.tags.get(tag) in values for tag, values in where.items())
