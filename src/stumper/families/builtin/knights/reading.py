@@ -1,0 +1,70 @@
+"""Finds who a response calls a knight and who a knave: in sentences, lists, tables or JSON."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from stumper.families.claims import Claim, under_headings, whole_answers
+from stumper.families.readings import Reading, blank
+
+_ROLE = r"(?:knight|knave|liar|truth[- ]?teller)s?\b"
+_FILLER = r"(?:is|are|be|must|both|all|also|a|the|only|not|indeed|therefore|to|rightarrow|mapsto)\b"
+_LINK = rf"(?:[ \t:=|&>(→⇒–—'\\{{}}~-]|{_FILLER}){{0,40}}?"
+_FIELD = r"[\s,:{']{1,40}(?:role|type|kind|identity|status)[ :']{1,8}"
+_REST = r"(?:every(?:one|body)(?: else)?|all(?: the)? others|the (?:rest|others)|all(?: of them| \w+)?|both)"
+
+
+def read_roles(text: str, names: Sequence[str]) -> list[Reading]:
+    return whole_answers(text, _claims(text, names), [name.casefold() for name in names])
+
+
+def _claims(text: str, names: Sequence[str]) -> Iterator[Claim]:
+    name = re.compile(rf"\b(?:{'|'.join(map(re.escape, names))})\b(?!['’]s)", re.I)
+    role = re.compile(_ROLE, re.I)
+    claims: list[Claim] = []
+
+    def claim(start: int, end: int, people: str, roles: str, denied: bool = False) -> None:
+        for each in role.findall(roles):
+            kind = "knight" if each.casefold().startswith(("knight", "truth")) != denied else "knave"
+            claims.extend(Claim(start, end, person.casefold(), kind) for person in name.findall(people))
+
+    text = re.sub(r"\(\d+\)", blank, text)
+    tabled = set()
+    for start, end, heading, cell in [*under_headings(text, name), *under_headings(text, role)]:
+        if role.fullmatch(cell) and name.fullmatch(heading):
+            claim(start, end, heading, cell)
+        elif role.fullmatch(heading) and name.match(cell):
+            claim(start, end, cell, heading)
+        else:
+            continue
+        tabled.add(start)
+    text = re.sub(r"[^\n]+", lambda line: blank(line) if line.start() in tabled else line[0], text)
+
+    # "Vera and Hugo are knights", unless the role turns out to head the next list.
+    group = rf"{name.pattern}(?:(?:[ ,&]|and\b){{1,8}}{name.pattern}){{0,60}}"
+    roles = rf"{_ROLE}(?: ?(?:/|,? ?or(?: maybe| possibly)?) ?(?:an? )?{_ROLE})?"
+    heads = rf"(?! *(?::|=|(?:is|are) )[\s\[{{']*(?:{name.pattern}|none|no one|nobody|[-\]]))"
+    said = re.compile(rf"({group})(?P<link>{_LINK}|{_FIELD}| ?, ?(?={_ROLE} *(?:\n|$)))({roles}){heads}", re.I)
+    for match in said.finditer(text):
+        plural = match[3].casefold().endswith("s") or re.search(r"\bare\b", match["link"])
+        people = match[1] if plural else name.findall(match[1])[-1]
+        start = match.end(1) - len(people)
+        denied = bool(re.search(r"\bnot\b", match["link"], re.I))
+        claim(start, match.end(), people, match[3], denied)
+        if "the only" in match["link"] and not denied:
+            others = " ".join(each for each in names if each.casefold() not in people.casefold())
+            claim(start, match.end(), others, match[3], denied=True)
+        text = text[:start] + " " * (match.end() - start) + text[match.end() :]
+
+    # "Knights: Vera, Hugo", on one line or several.
+    entries = rf"{name.pattern}(?:(?:[\s,&•'.\d-]|and\b){{1,24}}{name.pattern}){{0,60}}"
+    for match in re.finditer(rf"({_ROLE})(?:[\s:=|&\[{{(•'.\d–—-]|is\b|are\b){{1,30}}({entries})", text, re.I):
+        claim(*match.span(), match[2], match[1])
+
+    for match in list(re.finditer(rf"\b({_REST}) (?:is|are) (?:a |all )?({_ROLE})", text, re.I))[-20:]:
+        paragraph = text.rfind("\n\n", 0, match.start())
+        named = {each.key for each in claims if paragraph <= each.start < match.start()}
+        rest = bool(re.search("else|other|rest", match[1], re.I))
+        sentence = re.split(r"[.\n]", text[max(0, match.start() - 200) : match.start()])[-1]
+        if (named and rest) or (not rest and not name.search(sentence)):
+            claim(*match.span(), " ".join(each for each in names if not rest or each.casefold() not in named), match[2])
+    yield from claims

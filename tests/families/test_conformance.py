@@ -1,0 +1,144 @@
+"""What every family in the registry promises."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from functools import cache
+
+import pytest
+
+from stumper.core.errors import InputError
+from stumper.core.item import Item
+from stumper.core.settings import declared
+from stumper.families.checking import check
+from stumper.families.generating import generate
+from stumper.families.registry import family_names, find_family
+
+every_family = pytest.mark.parametrize("name", family_names())
+
+
+@cache
+def sample(name, seed=0):
+    return list(generate(name, 6, seed=seed))
+
+
+def rival(item):
+    """A wrong answer in the gold's own form."""
+    if candidates := item.data.get("candidates"):
+        return next(each for each in candidates if each != item.gold)
+    if re.fullmatch(r"-?\d+", item.gold):
+        return str(int(item.gold) + 1)
+    if "knight" in item.gold or "knave" in item.gold:
+        return re.sub("knight|knave", lambda role: "knave" if role[0] == "knight" else "knight", item.gold, count=1)
+    # Two places, or two digits, change hands.
+    one, other = sorted(set(re.findall(r"\d+", item.gold)))[:2]
+    return re.sub(r"\d+", lambda number: {one: other, other: one}.get(number[0], number[0]), item.gold)
+
+
+@every_family
+def test_the_same_seed_gives_the_same_items_and_near_seeds_share_none(name):
+    assert list(generate(name, 3)) == sample(name)[: 3 * max(1, len(find_family(name).forms))]
+    questions = [item.question for seed in (0, 1, 2) for item in sample(name, seed)]
+    assert len(set(questions)) == len(questions)
+
+
+def test_items_do_not_depend_on_the_hash_seed():
+    script = (
+        "import json, sys; from stumper.families.generating import generate;"
+        "print(json.dumps([item.as_row() for name in sys.argv[1:] for item in generate(name, 6)]))"
+    )
+    for hash_seed in "12":
+        command = [sys.executable, "-c", script, *family_names()]
+        made = subprocess.check_output(command, env={**os.environ, "PYTHONHASHSEED": hash_seed})
+        assert [Item.from_row(row) for row in json.loads(made)] == [i for n in family_names() for i in sample(n)]
+
+
+@every_family
+def test_each_problem_has_its_forms_a_hint_and_a_solution(name):
+    forms = find_family(name).forms
+    for group in {item.group for item in sample(name)}:
+        assert [item.tags.get("form") for item in sample(name) if item.group == group] == list(forms or [None])
+    assert len({item.id for item in sample(name)}) == len(sample(name))
+    assert all(item.hint and item.solution and item.tags["family"] == name for item in sample(name))
+
+
+@every_family
+@pytest.mark.parametrize("strict", [False, True])
+def test_the_solution_is_correct_and_its_imitations_are_not(name, strict):
+    for item in sample(name):
+        gold, wrong = item.gold, rival(item)
+        assert check(item, item.solution, strict=strict).correct
+        assert check(item, f"Final answer: {gold}", strict=strict).correct
+        assert check(item, f"<think>Final answer: {wrong}</think><answer>{gold}</answer>", strict=strict).correct
+        assert check(item, f"Final answer: {wrong}", strict=strict).outcome == "wrong"
+        before, _, after = item.solution.rpartition(gold)
+        for response in (
+            before + wrong + after,
+            item.question,
+            f"Final answer: {wrong} or {gold}",
+            f"Final answer: {gold} or {wrong}",
+            f"It is either {wrong} or {gold}",
+            f"<think>Final answer: {gold}",
+            "",
+        ):
+            assert not check(item, response, strict=strict).correct, response
+
+
+@every_family
+def test_the_last_answer_counts_unless_marking_is_strict(name):
+    for item in sample(name):
+        mended = f"Final answer: {rival(item)}\n\nWait, that is a mistake.\n\nFinal answer: {item.gold}"
+        spoiled = f"Final answer: {item.gold}\n\nWait, that is a mistake.\n\nFinal answer: {rival(item)}"
+        assert check(item, mended).correct
+        assert check(item, spoiled).outcome == "wrong"
+        assert not check(item, mended, strict=True).correct
+        assert check(item, item.gold).correct
+        assert not check(item, item.gold, strict=True).correct
+
+
+@every_family
+def test_a_reply_that_was_cut_off_needs_a_marked_answer(name):
+    for item in sample(name):
+        assert check(item, f"So far I have\n{item.gold}\nand next", cut_off=True).outcome == "truncated"
+        assert check(item, f"Final answer: {item.gold}\n\nTo see why, we", cut_off=True).correct
+
+
+@every_family
+def test_no_response_upsets_a_checker(name):
+    item = sample(name)[0]
+    for piece in (
+        "\0\ud800",
+        "9",
+        "1 ",
+        " ",
+        "\n",
+        "(",
+        "| ",
+        r"\boxed{",
+        "answer: ",
+        f"{rival(item)}\n",
+        item.gold[:6],
+    ):
+        assert not check(item, "no " + piece * (20_000 // len(piece)) + "x").correct or item.gold in piece
+
+
+@every_family
+def test_impossible_settings_get_the_valid_range(name):
+    for key, setting in declared(find_family(name).settings).items():
+        for value in [limit + step for limit, step in ((setting.low, -1), (setting.high, 1)) if limit is not None]:
+            with pytest.raises(InputError, match=re.escape(setting.valid)):
+                generate(name, settings={key: value})
+
+
+@every_family
+def test_the_smallest_settings_make_sound_items(name):
+    lowest = {key: each.low for key, each in declared(find_family(name).settings).items() if each.low is not None}
+    for item in generate(name, 5, settings=lowest):
+        assert check(item, item.solution, strict=True).correct
+
+
+def test_asking_for_more_items_than_exist_says_so():
+    with pytest.raises(InputError, match=r"ran out after \d+ distinct problems"):
+        list(generate("futoshiki", 500, settings={"size": 3, "signs": 100}))
