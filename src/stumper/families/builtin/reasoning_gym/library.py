@@ -1,0 +1,135 @@
+"""The door to the Reasoning Gym library: its tasks, their settings and their entries."""
+
+import json
+import sys
+import tomllib
+import warnings
+from dataclasses import fields, make_dataclass
+from enum import Enum
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from stumper.core.errors import InputError, unknown
+from stumper.core.settings import setting
+
+_RUNS_ANSWERS = "its scorer runs a model's answer as Python"
+_UNREPEATABLE = "the same seed gives other items in each process, so a study could not be resumed or repeated"
+REFUSED = {
+    "composite": "it only mixes other tasks, which a study does with several [[items]]",
+    **dict.fromkeys(["intermediate_integration", "polynomial_multiplication", "simple_integration"], _RUNS_ANSWERS),
+    **dict.fromkeys(
+        ["codeio", "isomorphic_strings", "knight_swap", "list_functions", "ransom_note", "word_ladder"], _UNREPEATABLE
+    ),
+}
+
+
+@cache
+def _tasks() -> dict[str, tuple[Any, Any]]:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            from reasoning_gym.factory import DATASETS
+    except ImportError:
+        raise InputError("Reasoning Gym is not installed. Run: pip install 'stumper[reasoning-gym]'") from None
+    # Some tasks print, which would corrupt JSON output. Swapping the stream instead is not safe with threads.
+    for name, module in list(sys.modules.items()):
+        if name.startswith("reasoning_gym."):
+            vars(module)["print"] = lambda *_, **__: None
+    return dict(DATASETS)
+
+
+def task_names() -> list[str]:
+    return sorted(_tasks().keys() - REFUSED.keys())
+
+
+def classes(task: str) -> tuple[Any, Any]:
+    """A task's data set and configuration classes."""
+    if task in REFUSED:
+        raise InputError(f"reasoning-gym:{task} is not offered, because {REFUSED[task]}. Choose another task.")
+    if task not in _tasks():
+        raise unknown("Reasoning Gym task", task, task_names())
+    return _tasks()[task]
+
+
+@cache
+def hard_presets() -> dict[str, dict[str, Any]]:
+    return tomllib.loads(files(__package__).joinpath("hard.toml").read_text("utf-8"))
+
+
+def settings_class(task: str, preset: dict[str, Any]) -> type[Any]:
+    """The task's configuration as our settings. Lists and optional values are written as JSON text."""
+    config = classes(task)[1]()
+    declared = []
+    for name in (each.name for each in fields(config) if each.name not in ("seed", "size")):
+        usual = getattr(config, name)
+        value = preset.get(name, usual)
+        if isinstance(value, Enum):
+            field = setting(value.value, "", choices=[each.value for each in type(value)])
+        elif isinstance(usual, bool | int | float | str):
+            field = setting(float(value) if isinstance(usual, float) else value, "")
+        elif _is_json(value):
+            field = setting(json.dumps(value), "Written as JSON.")
+        else:
+            continue
+        declared.append((name, Any, field))
+
+    def validate(settings: object) -> None:
+        configuration(task, vars(settings), 0)
+
+    return make_dataclass("Settings", declared, frozen=True, namespace={"__post_init__": validate})
+
+
+def _is_json(value: object) -> bool:
+    return value is None or (
+        isinstance(value, list | tuple) and all(type(each) in (bool, int, float, str) for each in value)
+    )
+
+
+def configuration(task: str, settings: dict[str, Any], seed: int) -> Any:
+    kind = classes(task)[1]
+    usual, given = kind(), {}
+    for name, value in settings.items():
+        default = getattr(usual, name)
+        if isinstance(default, Enum):
+            value = type(default)(value)
+        elif _is_json(default) or isinstance(default, list):
+            try:
+                value = json.loads(value)
+            except ValueError:
+                raise InputError(f'setting {name} = {value!r:.60} is not JSON. Write it like ["a", "b"].') from None
+        given[name] = tuple(value) if isinstance(default, tuple) and isinstance(value, list) else value
+    try:
+        config = kind(**given, seed=seed, size=1)
+        if hasattr(config, "validate"):
+            config.validate()
+    except (AssertionError, TypeError, ValueError) as error:
+        raise InputError(f"the library refuses these settings: {error or 'one is out of range'}.") from None
+    return config
+
+
+def packed(value: Any) -> Any:
+    """An entry as JSON values. Scorers compare tuples and look up keys that are not text, so both are marked."""
+    if isinstance(value, tuple):
+        return {"()": [packed(each) for each in value]}
+    if isinstance(value, list):
+        return [packed(each) for each in value]
+    if isinstance(value, dict) and all(isinstance(key, str) for key in value):
+        return {str(key): packed(each) for key, each in value.items()}
+    if isinstance(value, dict):
+        return {"{}": [[packed(key), packed(each)] for key, each in value.items()]}
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return value if value is None or type(value) in (bool, int, float) else str(value)
+
+
+def unpacked(value: Any) -> Any:
+    if isinstance(value, list):
+        return [unpacked(each) for each in value]
+    if not isinstance(value, dict):
+        return value
+    if list(value) == ["()"]:
+        return tuple(unpacked(value["()"]))
+    if list(value) == ["{}"]:
+        return dict(unpacked(value["{}"]))
+    return {key: unpacked(each) for key, each in value.items()}

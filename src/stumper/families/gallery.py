@@ -1,0 +1,100 @@
+"""Descriptions of families, each with its settings and an example, as data, text or Markdown."""
+
+import textwrap
+from importlib import import_module
+from typing import Any
+
+from stumper.core.settings import declared
+from stumper.families.generating import generate
+from stumper.families.registry import family_names, find_family
+
+Entry = dict[str, Any]
+
+_PREVIEW_LINES = 6
+_WIDTH = 100
+
+
+def entries(name: str | None = None) -> list[Entry]:
+    """Every family, or the one named. Reasoning Gym's tasks are many and slow to draw, so they list no examples."""
+    if name == "reasoning-gym":
+        tasks = import_module("stumper.families.builtin.reasoning_gym").task_names()
+        return [_entry(f"{name}:{task}", with_example=False) for task in tasks]
+    return [_entry(each, with_example=True) for each in ([name] if name else family_names())]
+
+
+def _entry(name: str, *, with_example: bool) -> Entry:
+    family = find_family(name)
+    return {
+        "name": family.name,
+        "version": family.version,
+        "summary": family.summary,
+        "forms": list(family.forms),
+        "settings": {
+            key: {
+                "default": each.default,
+                "valid": each.valid,
+                "help": each.help,
+                "low": each.low,
+                "high": each.high,
+                "choices": list(each.choices),
+            }
+            for key, each in declared(family.settings).items()
+        },
+        "example": next(generate(family)).as_row() if with_example else None,
+    }
+
+
+def as_text(described: list[Entry], *, in_full: bool) -> str:
+    lines = []
+    for entry in described:
+        lines.append(entry["name"])
+        lines += _wrapped(entry["summary"], 2)
+        for key, each in entry["settings"].items():
+            lines += _wrapped(f"{key} = {_spelled(each['default'])} ({each['valid']}). {each['help']}", 4, hang=4)
+        if entry["forms"]:
+            lines += _wrapped(f"form: any of {', '.join(entry['forms'])}. The default is all of them.", 4, hang=4)
+        if example := entry["example"]:
+            for part in ("question", "gold", "hint", "solution") if in_full else ("question", "gold"):
+                shown = [line for text in (example.get(part) or "").splitlines() for line in _wrapped(text, 4)]
+                if not in_full and len(shown := [line for line in shown if line]) > _PREVIEW_LINES + 1:
+                    shown[_PREVIEW_LINES - 2 : -2] = ["    …"]
+                lines += [f"  {'Example' if part == 'question' else part.title()}:", *shown] if shown else []
+        lines.append("")
+    if not in_full:
+        lines.append("See one in full: stumper families NAME. Reasoning Gym's tasks: stumper families reasoning-gym")
+    return "\n".join(lines).rstrip()
+
+
+def _wrapped(text: str, indent: int, hang: int = 0) -> list[str]:
+    return textwrap.wrap(text, _WIDTH, initial_indent=" " * indent, subsequent_indent=" " * (indent + hang)) or [""]
+
+
+def _spelled(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value) or '""'
+
+
+def as_markdown(described: list[Entry]) -> str:
+    lines = [
+        "# Families",
+        "",
+        "Each example is the first item of `stumper generate NAME`. "
+        "This page is made by `stumper families --markdown > docs/families.md`.",
+        "",
+        " · ".join(f"[{entry['name']}](#{entry['name'].replace(':', '')})" for entry in described),
+    ]
+    for entry in described:
+        lines += ["", f"## {entry['name']}", "", entry["summary"]]
+        if entry["settings"]:
+            lines += ["", "| Setting | Default | Values | Meaning |", "|---|---|---|---|"]
+        for key, each in entry["settings"].items():
+            cells = (f"`{key}`", f"`{_spelled(each['default'])}`", each["valid"], each["help"].replace("*", r"\*"))
+            lines.append("| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |")
+        if entry["forms"]:
+            lines += ["", f"Forms: {', '.join(entry['forms'])}."]
+        if example := entry["example"]:
+            lines += ["", *_fenced(example["question"]), "", "Gold:", "", *_fenced(example["gold"] or "")]
+    return "\n".join(lines)
+
+
+def _fenced(text: str) -> list[str]:
+    return ["```text", *(line for each in text.splitlines() for line in _wrapped(each, 0)), "```"]

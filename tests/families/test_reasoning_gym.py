@@ -1,0 +1,132 @@
+import builtins
+import json
+import re
+import sys
+from functools import cache
+
+import pytest
+
+from stumper.core.errors import InputError
+from stumper.core.item import Item
+from stumper.families.builtin.reasoning_gym import library
+from stumper.families.checking import check
+from stumper.families.generating import generate
+from stumper.families.registry import find_family
+from tests.support.needs import module
+
+pytestmark = pytest.mark.filterwarnings("ignore")
+module("reasoning_gym")
+
+
+@cache
+def stored(task):
+    """An item as it comes back from a file."""
+    return Item.from_row(json.loads(json.dumps(next(generate(f"reasoning-gym:{task}")).as_row())))
+
+
+def outcome(item, answer):
+    return check(item, f"<answer>{answer}</answer>").outcome
+
+
+@pytest.mark.parametrize("task", library.task_names())
+def test_every_task_pays_for_its_own_answer_and_for_no_trick(task, capsys):
+    item = stored(task)
+    assert (item.gold is None) == (task in ("boxnet", "rush_hour"))
+    if item.gold:
+        assert check(item, f"<think><answer>no</answer></think>So:\n{item.solution}", strict=True).correct
+        assert outcome(item, f"{item.gold} or 7") != "correct"
+        assert outcome(item, f"It is not {item.gold}!") != "correct"
+    for answer in ("", "banana", item.question):
+        assert outcome(item, answer) != "correct"
+    assert not check(item, item.question).correct
+    assert not capsys.readouterr().out
+
+
+@pytest.mark.parametrize("task", library.task_names())
+def test_no_scorer_runs_an_answer(task, monkeypatch):
+    item, ran = stored(task), []
+    monkeypatch.setattr(builtins, "tripwire", lambda *_: ran.append(task), raising=False)
+    for answer in ("tripwire()", "[tripwire()]", "__import__('builtins').tripwire()", "1e999999999", "R999999999"):
+        assert outcome(item, answer) == "wrong"
+    assert not ran
+
+
+@pytest.mark.parametrize(
+    ("task", "change"),
+    [
+        ("spell_backward", lambda gold: gold + "s"),
+        ("word_sorting", lambda gold: gold + ", zebra"),
+        ("gsm_symbolic", lambda gold: "-" + gold),
+        ("coin_flip", lambda gold: "0"),
+        ("game_of_life_halting", lambda gold: str(gold != "True")),
+        ("leg_counting", lambda gold: gold + "0"),
+        ("puzzle24", lambda gold: "1 * 2 * 3 * 4"),
+    ],
+)
+def test_answers_that_the_library_credits_wrongly_are_wrong(task, change):
+    assert outcome(stored(task), change(stored(task).gold)) == "wrong"
+
+
+def test_another_right_answer_is_correct():
+    assert outcome(stored("countdown"), f"({stored('countdown').gold})") == "correct"
+    colours = json.loads(stored("graph_color").gold)
+    assert outcome(stored("graph_color"), json.dumps({at: each % 3 + 1 for at, each in colours.items()})) == "correct"
+
+
+def test_cut_off_and_strict_need_a_marked_answer():
+    item = stored("leg_counting")
+    assert check(item, item.gold).correct
+    assert check(item, rf"So it is $\boxed{{{item.gold}}}$.").correct
+    assert check(item, item.gold, strict=True).outcome == "no_answer"
+    assert check(item, f"<answer>{item.gold}", cut_off=True).outcome == "truncated"
+    assert check(item, f"{item.solution} Let me", cut_off=True).correct
+    assert check(item, f"<answer>1</answer>{item.solution}", strict=True).outcome == "ambiguous"
+
+
+def test_near_seeds_share_no_items():
+    first, second = ({item.question for item in generate("reasoning-gym:maze", 20, seed=seed)} for seed in (1, 2))
+    assert not first & second
+
+
+def test_settings_reach_the_library():
+    settings = {"min_terms": 9, "max_terms": 9, "operators": '["+"]', "allow_parentheses": "false"}
+    (item,) = generate("reasoning-gym:basic_arithmetic", settings=settings)
+    assert sum(map(int, re.findall(r"-?\d+", item.question))) == int(item.gold)
+    assert item.question.count("+") == 8
+
+
+def test_every_hard_preset_is_accepted_by_the_library():
+    for task, preset in library.hard_presets().items():
+        settings = vars(find_family(f"reasoning-gym:{task}:hard").settings())
+        config = library.configuration(task, settings, 0)
+        assert json.loads(json.dumps({name: getattr(config, name) for name in preset})) == preset
+    (item,) = generate("reasoning-gym:chain_sum:hard", settings={"max_terms": 5})
+    assert len(re.findall(r"\d{4,6}", item.question)) == 5
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "message"),
+    [
+        ("maez", {}, "Did you mean 'maze'"),
+        ("maze:easy", {}, "unknown preset"),
+        ("acre:hard", {}, "no published hard preset"),
+        ("simple_integration", {}, "runs a model's answer"),
+        ("word_ladder", {}, "other items in each process"),
+        ("zebra_puzzles", {"num_people": 9}, "between 2 and 7"),
+        ("basic_arithmetic", {"operators": "+"}, "not JSON"),
+    ],
+)
+def test_bad_requests_are_explained(name, settings, message):
+    with pytest.raises(InputError, match=message):
+        generate(f"reasoning-gym:{name}", settings=settings)
+
+
+def test_without_the_library_the_message_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "reasoning_gym.factory", None)
+    with pytest.raises(InputError, match=r"stumper\[reasoning-gym\]"):
+        library._tasks.__wrapped__()
+
+
+def test_the_command_lists_the_tasks(stumper):
+    listed = json.loads(stumper("families", "reasoning-gym", "--json").stdout)
+    assert [entry["name"] for entry in listed] == [f"reasoning-gym:{task}" for task in library.task_names()]
