@@ -1,0 +1,68 @@
+"""Attempts as a matrix of models by items, which the statistics work on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from stumper.core.errors import InputError
+from stumper.stats.arrays import Floats, Ints, dense, ratio
+
+MOST_CELLS = 50_000_000
+FEW_MODELS = 10
+
+
+@dataclass(frozen=True)
+class Matrix:
+    models: list[str]
+    items: list[str]
+    correct: Floats
+    tried: Floats
+    problems: Ints
+    """A number for each item, shared by the forms of one problem."""
+    attempts: pl.DataFrame
+    """The scored attempts, with their places in the matrix as `_row` and `_column`."""
+
+    @property
+    def scores(self) -> Floats:
+        """Each cell's share of right answers; NaN where it has none scored."""
+        return ratio(self.correct, self.tried)
+
+
+def scored_attempts(frame: pl.DataFrame, name: str) -> pl.DataFrame:
+    scored = frame.filter("scored")
+    if scored.is_empty():
+        raise InputError(f"{name}: there are no scored attempts to analyse. Run the study, or loosen the filter.")
+    return scored
+
+
+def matrix_of(frame: pl.DataFrame, name: str) -> Matrix:
+    """Repeats and conditions share a cell. Models and items keep the order in which they first appear."""
+    scored = scored_attempts(frame, name)
+    models, items = (scored[column].unique(maintain_order=True) for column in ("model", "item"))
+    shape = len(models), len(items)
+    if shape[0] * shape[1] > MOST_CELLS:
+        raise InputError(
+            f"{name}: {shape[0]:,} models by {shape[1]:,} items is over the limit of {MOST_CELLS:,} cells. "
+            "Take a part of it with --where."
+        )
+    scored = scored.with_columns(
+        _row=pl.col("model").replace_strict(models, range(shape[0]), return_dtype=pl.Int64),
+        _column=pl.col("item").replace_strict(items, range(shape[1]), return_dtype=pl.Int64),
+    )
+    cells = scored["_row"].to_numpy() * shape[1] + scored["_column"].to_numpy()
+    correct, tried = (
+        np.bincount(cells, weights, shape[0] * shape[1]).reshape(shape).astype(float)
+        for weights in (scored["correct"].to_numpy(), None)
+    )
+    groups = scored.unique("item", keep="first", maintain_order=True)["group"]
+    return Matrix(models.to_list(), items.to_list(), correct, tried, dense(groups.rank("dense").to_numpy()), scored)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Sequence[str], most: int = 5) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

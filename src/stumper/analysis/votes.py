@@ -1,0 +1,70 @@
+"""Answers as votes: wrong ones fall into classes by the grader's equivalence."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import polars as pl
+
+from stumper.analysis.matrix import Matrix
+from stumper.grading import group_answers
+from stumper.stats.agreement import vote_scores
+from stumper.stats.arrays import Floats, Ints
+from stumper.stats.defects import GOLD, MISSING, UNKNOWN
+
+_MOST_CLASSES = 100
+"""An item's rarer spellings are left ungrouped: grouping compares each with all before it."""
+
+
+@dataclass(frozen=True)
+class Votes:
+    cast: Ints
+    """Items × models: each model's most frequent answer, since its repeats are no second opinion."""
+    answers: list[list[str]]
+    """For each item, the commonest spelling of its wrong answers 1, 2, 3…"""
+    majority: Floats
+    """For each item, the chance that a vote of all the models is right."""
+
+    @property
+    def recorded(self) -> bool:
+        return any(self.answers)
+
+
+def votes_of(matrix: Matrix) -> Votes:
+    wrong = ~pl.col("correct") & (pl.col("answer").str.strip_chars() != "")
+    spellings = matrix.attempts.filter(wrong).group_by("_column", "answer").len()
+    spellings = spellings.sort("_column", "len", "answer", descending=[False, True, False])
+    answers: list[list[str]] = [[] for _ in matrix.items]
+    numbers = []
+    for item, texts in spellings.group_by("_column", maintain_order=True).agg("answer").iter_rows():
+        classes = _classes(tuple(texts[:_MOST_CLASSES]))
+        for text, number in zip(texts, [*classes, *range(max(classes) + 1, len(texts))], strict=False):
+            numbers.append(number + 1)
+            if number == len(answers[item]):
+                answers[item].append(text)
+    ballots = (
+        matrix.attempts.select("_row", "_column", "answer", "correct", "outcome")
+        .join(
+            spellings.with_columns(vote=pl.Series(numbers, dtype=pl.Int64)),
+            on=["_column", "answer"],
+            how="left",
+            maintain_order="left",
+        )
+        .with_columns(vote=pl.when("correct").then(GOLD).otherwise(pl.col("vote").fill_null(UNKNOWN)))
+    )
+    # Running out of tokens says nothing about the gold.
+    tallies = (
+        ballots.filter(pl.col("outcome") != "truncated").group_by("_column", "_row", "vote", maintain_order=True).len()
+    )
+    usual = tallies.sort("len", descending=True, maintain_order=True).unique(["_column", "_row"], keep="first")
+    cast = np.full(matrix.tried.T.shape, MISSING)
+    cast[usual["_column"].to_numpy(), usual["_row"].to_numpy()] = usual["vote"].to_numpy()
+    # A wrong answer that was not recorded may agree with any other such, so they count as one: the vote's worst case.
+    against = ballots.filter((pl.col("vote") > 0) | (pl.col("outcome") == "wrong"))
+    row, column, vote = (against[name].to_numpy() for name in ("_row", "_column", "vote"))
+    return Votes(cast, answers, vote_scores(matrix.scores, column, np.maximum(vote, 0), 1 / matrix.tried[row, column]))
+
+
+@lru_cache(maxsize=4096)
+def _classes(texts: tuple[str, ...]) -> list[int]:
+    return group_answers(texts) if len(texts) > 1 else [0]

@@ -1,0 +1,168 @@
+"""stumper compare, power, irt and audit."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from stumper.core.errors import InputError
+
+if TYPE_CHECKING:
+    from stumper.analysis.results import Results
+    from stumper.report.section import Section
+
+app = typer.Typer()
+
+
+def _figure_name(path: Path | None) -> Path | None:
+    if path and path.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError(f"{path}: a figure's name must end in .png, .svg or .pdf.")
+    if path and not path.parent.is_dir():
+        raise InputError(f"{path}: its folder does not exist. Make it first.")
+    return path
+
+
+Sources = Annotated[list[str], typer.Argument(metavar="SOURCE...", help="Study databases or results files.")]
+Where = Annotated[list[str] | None, typer.Option(metavar="COLUMN=VALUE", help="Keep only these attempts. Repeatable.")]
+Between = Annotated[str, typer.Option(help="The column to compare: model, condition, form, cohort or any tag.")]
+Sides = Annotated[
+    list[str] | None,
+    typer.Option("--side", help="A value to compare. Give two, or one against the rest; by default, all pairs."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print everything as JSON.")]
+Figure = Annotated[
+    Path | None,
+    typer.Option(callback=_figure_name, help="Save the figure as PNG, SVG or PDF; further ones get -2, -3."),
+]
+Seed = Annotated[int, typer.Option(min=0, help="For shuffles and resamples.")]
+Top = Annotated[int, typer.Option(min=1, help="How many items to list.")]
+
+
+@app.command("compare")
+def compare(
+    sources: Sources,
+    between: Between = "model",
+    sides: Sides = None,
+    by: Annotated[str, typer.Option(metavar="A,B", help="Compare within each value of these columns.")] = "",
+    where: Where = None,
+    test: Annotated[str, typer.Option(help="paired, unpaired or mcnemar.")] = "paired",
+    cluster: Annotated[str, typer.Option(help="What counts as independent: problem or item.")] = "problem",
+    top: Top = 10,
+    seed: Seed = 0,
+    figure: Figure = None,
+    as_json: Json = False,
+) -> None:
+    """Test whether models, conditions, forms or groups of people differ."""
+    from stumper.analysis import comparing
+    from stumper.report.comparisons import comparison_section
+
+    columns = [name.strip() for name in by.split(",") if name.strip()]
+    found = comparing.compare(
+        _load(sources, where), between, sides or (), by=columns, test=test, cluster=cluster, seed=seed
+    )
+    _show(found, comparison_section(found, top), figure, as_json)
+
+
+@app.command("power")
+def power(
+    difference: Annotated[float, typer.Option(help="The difference in accuracy to detect, such as 0.05.")],
+    sources: Annotated[list[str] | None, typer.Argument(metavar="[SOURCE]...", help="A pilot's results.")] = None,
+    between: Between = "model",
+    sides: Sides = None,
+    where: Where = None,
+    accuracy: Annotated[float, typer.Option(help="With no pilot: the sides' mean accuracy.")] = 0.5,
+    correlation: Annotated[float, typer.Option(help="With no pilot: the correlation of their marks.")] = 0.0,
+    power: Annotated[float, typer.Option(help="The chance of detecting it.")] = 0.8,
+    level: Annotated[float, typer.Option(help="The test's significance level.")] = 0.05,
+    figure: Figure = None,
+    as_json: Json = False,
+) -> None:
+    """Say how many problems it takes to detect a difference."""
+    from stumper.analysis.planning import sample_size
+    from stumper.report.comparisons import sample_size_section
+
+    pilot = _load(sources, where) if sources else None
+    found = sample_size(
+        difference,
+        pilot,
+        between=between,
+        sides=sides or (),
+        accuracy=accuracy,
+        correlation=correlation,
+        power=power,
+        level=level,
+    )
+    _show(found, sample_size_section(found), figure, as_json)
+
+
+@app.command("irt")
+def irt(
+    sources: Sources,
+    kind: Annotated[str, typer.Option(help="2pl or rasch.")] = "2pl",
+    by: Annotated[
+        str | None, typer.Option(help="Also fit each value of this column, such as category or role.")
+    ] = None,
+    where: Where = None,
+    top: Top = 10,
+    seed: Seed = 0,
+    figure: Figure = None,
+    as_json: Json = False,
+) -> None:
+    """Fit abilities and difficulties, and measure how alike the models' errors are."""
+    from stumper.analysis import abilities
+    from stumper.report.abilities import abilities_section
+
+    found = abilities.irt(_load(sources, where), kind, by=by, seed=seed)
+    _show(found, abilities_section(found, top), figure, as_json)
+
+
+@app.command("audit")
+def audit(
+    sources: Sources,
+    category: Annotated[
+        str | None, typer.Option(help="The column that groups items, or none. Found by default.")
+    ] = None,
+    labels: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Columns item and defect, to measure the audit by.")
+    ] = None,
+    threshold: Annotated[float, typer.Option(help="The score from which an item is flagged.")] = 0.5,
+    where: Where = None,
+    top: Top = 20,
+    seed: Seed = 0,
+    figure: Figure = None,
+    as_json: Json = False,
+) -> None:
+    """Rank items by how likely they are to be broken, with reasons."""
+    from stumper.analysis import auditing
+    from stumper.report.audits import audit_section
+
+    found = auditing.audit(_load(sources, where), category=category, labels=labels, threshold=threshold, seed=seed)
+    _show(found, audit_section(found, top), figure, as_json)
+
+
+def _load(sources: list[str], where: list[str] | None) -> "Results":
+    from stumper.analysis.results import load_results
+
+    wanted: dict[str, list[str]] = {}
+    for condition in where or ():
+        column, equals, value = condition.partition("=")
+        if not equals:
+            raise InputError(f"--where {condition}: write it as COLUMN=VALUE, such as form=common.")
+        wanted.setdefault(column.strip(), []).append(value.strip())
+    return load_results(*sources).where(**wanted)
+
+
+def _show(found: Any, section: "Section", figure: Path | None, as_json: bool) -> None:
+    from stumper.report.tables import print_sections
+    from stumper.report.theme import save_chart
+
+    for number, chart in enumerate(section.figures if figure else (), 1):
+        assert figure
+        path = figure if number == 1 else figure.with_stem(f"{figure.stem}-{number}")
+        save_chart(chart, path)
+        typer.echo(f"Saved {path}: {chart.caption}", err=True)
+    if as_json:
+        print(json.dumps(found, default=vars, allow_nan=False))
+    else:
+        print_sections([section])
