@@ -16,6 +16,8 @@ SLIPS = re.compile(
     | \b1\ (?!is\b)[a-z]+s\b    # 1 blocks
     | \ba\ (?!uni)[aeiou]\w\w   # a apple
     | \ban\ [^aeiouh]
+    | \ball\ of\ \d             # all of 5 marbles
+    | 1,\ \.\.\.,\ \w[23]\b     # x1, ..., x3
     | \b([a-z]{2,})\ \1\b
     | [a-z]{2}[.?]\ [a-z\d]     # a sentence that starts in lower case, or with a figure
     """,
@@ -67,6 +69,7 @@ def test_templates_are_filled_with_plurals_lists_sums_and_matching_pronouns():
         wording = Wording(Rng(seed))
         numbers = {"n": 4, "k": 1, "counts": [2, 1, 5]}
         assert wording.fill("{n:box}, {k:box}, {n+n-k+2}; {counts}", numbers) == "4 boxes, 1 box, 9; 2, 1 and 5"
+        assert wording.fill("{n:#x}; {n+k:#x}", numbers) == "x1, x2, x3, x4; x1, ..., x5"
         first, second, third = wording.fill("{colour} {colour2} {colour3}", {}).split()
         assert len({first, second, third}) == 3
         assert wording.fill("{counts:@colour hat}", numbers) == f"2 {first} hats, 1 {second} hat and 5 {third} hats"

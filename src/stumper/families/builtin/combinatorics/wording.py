@@ -5,6 +5,7 @@
 | `{n}`, `{n+k-1}` | a number of the problem, or a sum of them |
 | `{n:red box}`, `{n:identical {toy}}` | 3 red boxes, 3 identical marbles |
 | `{counts}`, `{counts:@colour bead}` | 2, 3 and 4; 2 red beads, 3 blue beads and 4 green beads |
+| `{n:#{symbol}}` | x1, x2, x3; from five on, x1, ..., x5 |
 | `{fruit}`, `{fruit2}`, `{fruit:s}`, `{fruit:a}` | apple, pear, apples, an apple |
 | `{he}`, `{He}`, `{him}`, `{his}` | pronouns for `{name}`, and for `{hero}` |
 """
@@ -22,7 +23,7 @@ LONGEST_LIST = 8
 
 _POOLS: Mapping[str, Sequence[str]] = {
     "name": english.NAMES,
-    "hero": english.INVENTED_NAMES,
+    "hero": [name for name in english.INVENTED_NAMES if name != "Elspeth"],  # A real name, which "he" would not suit.
     "realm": english.INVENTED_PLACES,
     "town": (
         "Ashford", "Bayview", "Brookfield", "Clifton", "Eastwick", "Fairhaven", "Glenwood", "Hartley", "Kingsbridge",
@@ -37,7 +38,7 @@ _POOLS: Mapping[str, Sequence[str]] = {
     "gem": ("ruby", "emerald", "opal", "sapphire", "pearl", "garnet", "amethyst", "diamond"),
     "player": ("student", "player", "volunteer", "scout", "trainee", "athlete", "musician", "dancer"),
     "sweet": ("toffee", "biscuit", "lollipop", "cookie", "mint", "truffle", "caramel", "muffin"),
-    "toy": ("marble", "sticker", "balloon", "badge", "crayon", "button", "token", "postcard"),
+    "toy": ("marble", "sticker", "magnet", "badge", "crayon", "button", "token", "postcard"),
     "trade": ("alchemist", "mapmaker", "astronomer", "clockmaker", "apothecary", "glassblower", "scribe", "weaver"),
     "set": tuple("ABDEFGHKLMSTUVWXYZ"),
     "symbol": tuple("bcdpqrstuvwxyz"),
@@ -79,6 +80,9 @@ class Wording(Formatter):
             return english.listed(
                 self.format_field(each, self._kind(format_spec, place)) for place, each in enumerate(value)
             )
+        if format_spec.startswith("#"):
+            terms = [f"{format_spec[1:]}{place}" for place in range(1, value + 1)]
+            return ", ".join(terms if value < 5 else [terms[0], "...", terms[-1]])
         return english.counted(value, format_spec) if format_spec else str(value)
 
     def _kind(self, noun: str, place: int) -> str:

@@ -46,8 +46,9 @@ TYPES = (
             "exactly one way."
         ),
         mathematical=(
-            "Let {set} be the set of ordered triples ({symbol}, {symbol2}, {symbol3}) of non-negative integers with "
-            "{a} × {symbol} + {b} × {symbol2} + {c} × {symbol3} = {n}. How many elements does {set} have?"
+            "Let {set} be the set of partitions of the integer {n} in which every part is {a}, {b} or {c}. The order "
+            "of the parts is ignored, and each value may be used any number of times or not at all. How many elements "
+            "does {set} have?"
         ),
         common=(
             "{name} must pay exactly {n} cents and has an unlimited supply of coins worth {a}, {b} and {c} cents. "

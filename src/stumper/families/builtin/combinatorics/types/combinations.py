@@ -46,8 +46,8 @@ TYPES = (
             "and costs {idle} euros a head.] Only who goes matters, not the order in which they are picked. How many "
             "different groups can go?",
             "{name} owns {n:different {book}} and has room to pack exactly {k} of them. [The suitcase has {noise} "
-            "pockets and is {idle} centimetres wide.] The order of packing does not matter. How many different "
-            "selections can {he} take?",
+            "pockets and cost {idle} euros.] The order of packing does not matter. How many different selections can "
+            "{he} take?",
             "An exam in {town} has {n} different questions, and {name} must leave out exactly {k} of them. [The exam "
             "has {noise} invigilators and {idle} candidates.] The order of the questions does not matter. In how many "
             "ways can {he} choose which to leave out?",
@@ -90,7 +90,7 @@ TYPES = (
             "including the empty set and {set} itself?"
         ),
         common=(
-            "A pizzeria in {town} offers {n} different toppings. [It has {noise} ovens and {idle} seats.] {name} may "
+            "A pizzeria in {town} offers {n} different toppings. [It has {noise} waiters and {idle} seats.] {name} may "
             "order any selection of them, including none or all, but no topping twice. The order of the toppings does "
             "not matter. How many different selections are there?",
             "The hall of {name}'s school has {n} numbered lamps, each with its own switch. [The hall is {idle} metres "
@@ -139,8 +139,8 @@ TYPES = (
             "of {set} are there in which {set2} has exactly {j} elements and {set3} has exactly {k}?"
         ),
         common=(
-            "From {n:{player}}, {name} must pick {j} to cook and {k} others to wash up; the rest have the evening "
-            "off. [The kitchen has {noise} sinks and {idle} plates.] It matters who does which job, but there is no "
+            "From {n:{player}}, {name} must pick {j} to cook and {k} others to wash up; the rest have the evening off. "
+            "[The kitchen has {noise} saucepans and {idle} plates.] It matters who does which job, but there is no "
             "order within a job. In how many ways can the jobs be given out?",
             "A game board has {n} numbered squares. {name} places {j} identical {colour} counters and {k} identical "
             "{colour2} counters on it, at most one counter to a square. [The game takes {idle} minutes and is meant "
@@ -157,14 +157,14 @@ TYPES = (
             "the tower. How many different rosters are possible?",
             "On the eve of the lantern feast, {hero} walks the only street of {realm} with a handcart that has "
             "squeaked for {idle} years. The street has {n} houses, each belonging to a different family. In the cart "
-            "are {j} {colour} lanterns, all exactly alike, and {k} {colour2} lanterns, also all alike. Every lantern "
-            "must be hung, and no house may have more than one. The families care only about which colour, if any, "
-            "they get. In how many ways can the street be decorated?",
-            "The {trade} {hero} keeps {n:{beast}}, each with a name and a temper of its own, and the price of feed "
-            "has gone up {idle} times since spring. With a heavy heart, {he} has agreed to lend exactly {j} of them "
-            "to the circus and exactly {k} others to the university of {realm}. The rest will stay at home. They all "
-            "leave on the same morning, and all that matters is which animal ends up where. In how many ways can the "
-            "matter be settled?",
+            "are {j} identical {colour} lanterns and {k} identical {colour2} lanterns. Every lantern must be hung, and "
+            "no house may have more than one. The families care only about which colour, if any, they get. In how many "
+            "ways can the street be decorated?",
+            "The {trade} {hero} keeps {n:{beast}}, each with a name and a temper of its own, and the price of feed has "
+            "gone up by {idle} per cent since spring. With a heavy heart, {he} has agreed to lend exactly {j} of them "
+            "to the circus and exactly {k} others to the university of {realm}. The rest will stay at home. The order "
+            "of leaving is of no interest, and all that matters is which animal ends up where. In how many ways can "
+            "the matter be settled?",
         ),
     ),
     ProblemType(
@@ -184,36 +184,36 @@ TYPES = (
             "one of the {m} objects in each."
         ),
         mathematical=(
-            "The sets {set}1 to {set}{n} are pairwise disjoint, and each has {m} elements. How many {k}-element "
-            "subsets of their union contain at most one element of each of these sets?"
+            "The sets {n:#{set}} are pairwise disjoint, and each has {m} elements. How many {k}-element subsets of "
+            "their union contain at most one element of each of these sets?"
         ),
         common=(
             "{name} has a special deck with {n} suits and {m} cards in each suit, and no two cards are alike. [The "
             "deck cost {noise} euros and is {idle} years old.] How many different hands of {k} cards have no two "
             "cards of the same suit? The order of the cards in a hand does not matter.",
-            "A school in {town} has {n} classes, with {m} pupils in each. {name} must pick a panel of {k} pupils, no "
-            "two from the same class. [The panel will meet {noise} times, for {idle} minutes each time.] The panel "
+            "A school in {town} has {n} classes, with {m} pupils in each. {name} must pick a panel of {k} pupils, with "
+            "at most one from any class. [The panel will meet {noise} times, for {idle} minutes each time.] The panel "
             "has no ranks or order. How many different panels are possible?",
             "A bookshop has {n} shelves with {m:{book}} on each, and all the books are different. [The shop employs "
             "{noise} people and opened {idle} years ago.] {name} buys exactly {k} books, at most one from any shelf. "
             "The order of buying does not matter. How many different purchases are possible?",
         ),
         obfuscated=(
-            "The valley of {realm} is shared by {n} clans, who have been arguing about a bridge for {idle} years. "
-            "Each clan has exactly {m} elders, and no elder belongs to two clans. At last the mediator {hero} has "
-            "persuaded them to appoint a council of exactly {k} elders, all with an equal voice and no particular "
-            "seats. The one condition is that no clan may have more than one elder on it, though this means that not "
-            "every clan will be heard. How many councils are possible?",
+            "The valley of {realm} is shared by {n} clans, who have been arguing about a bridge for {idle} years. Each "
+            "clan has exactly {m} elders, and no elder belongs to two clans. At last the mediator {hero} has persuaded "
+            "them to appoint a council of exactly {k} elders, with equal voices and no particular seats. The one "
+            "condition is that no clan may have more than one elder on it, though this means that not every clan will "
+            "be heard. How many councils are possible?",
             "{hero} has come {idle} light years to collect samples for the museum of {realm}, and has been told to be "
             "quick. The region has {n} stars, each circled by exactly {m} planets of its own, and every planet has a "
-            "different name. The licence requires {him} to sample exactly {k} planets, no two of which circle the "
-            "same star. The museum asks only which planets were sampled, and has no interest in the order of the "
-            "visits. How many different selections could {he} report?",
+            "different name. The licence requires {him} to sample exactly {k} planets, each circling a different star. "
+            "The museum asks only which planets were sampled, and has no interest in the order of the visits. How many "
+            "different selections could {he} report?",
             "The cellar of the {trade} {hero} lies {idle} steps below the streets of {realm} and smells of mushrooms. "
             "It holds {n} racks with exactly {m} bottles in each, and no two bottles in the cellar are alike. A thief "
-            "with a tidy mind means to take exactly {k} bottles, but never more than one from a rack, so that the "
-            "gaps will not be noticed. They will all go into one sack, in no particular order. How many different "
-            "hauls could the thief carry off?",
+            "with a tidy mind means to take exactly {k} bottles, but never more than one from a rack, so that the gaps "
+            "will not be noticed. The bottles will go into one sack, in no particular order. How many different hauls "
+            "could the thief carry off?",
         ),
     ),
     ProblemType(
@@ -241,8 +241,9 @@ TYPES = (
             "{noise} stages.] Only who is paired with whom matters: there is no order within a pair or among the "
             "pairs. In how many ways can this be done?",
             "The {town} chess open has {n+n} players, and {name} must draw the first round, in which everyone plays "
-            "exactly one game. [The entry fee is {noise} euros and the top prize is {idle} books.] Only who plays "
-            "whom matters, not colours, tables or the order of the games. How many different draws are there?",
+            "exactly one game. [The entry fee is {noise} euros and each player has {idle} minutes on the clock.] Only "
+            "who plays whom matters, not colours, tables or the order of the games. How many different draws are "
+            "there?",
             "{name} has {n+n:different {toy}} and puts them into {n} identical envelopes, exactly two in each. [The "
             "envelopes cost {idle} cents each and weigh {noise} grams.] The envelopes are in no order, and nor are "
             "their contents. How many different ways of pairing the {toy:s} are there?",

@@ -8,13 +8,13 @@ from stumper.families.builtin.combinatorics.problem_type import Numbers, Problem
 
 
 def _two_sets(rng: Rng, size: int) -> Numbers:
-    first, second, both = (rng.between(size * size + 1, 3 * size * size + 5) for _ in range(3))
+    first, second, both = (rng.between(size + 1, 4 * size + 4) for _ in range(3))
     return {"a": first + both, "b": second + both, "both": both}
 
 
 def _three_sets(rng: Rng, size: int) -> Numbers:
     # The regions of the Venn diagram are drawn, so that the totals are always possible.
-    a, b, c, ab, ac, bc, abc, outside = (rng.between(size * size + 1, 3 * size * size + 5) for _ in range(8))
+    a, b, c, ab, ac, bc, abc, outside = (rng.between(size + 1, 4 * size + 4) for _ in range(8))
     singles = {"a": a + ab + ac + abc, "b": b + ab + bc + abc, "c": c + ac + bc + abc}
     pairs = {"ab": ab + abc, "ac": ac + abc, "bc": bc + abc}
     return {"n": a + b + c + ab + ac + bc + abc + outside, **singles, **pairs, "abc": abc}
@@ -60,11 +60,11 @@ TYPES = (
             "{noise} weeks and filled {idle} pages.] How many houses are in the district?",
         ),
         obfuscated=(
-            "The ferry to {realm} was {idle} minutes late, and the purser {hero} has lost the passenger list. {He} "
-            "does know that every passenger bought tea or a blanket, that some bought both, and that nobody else "
-            "bought anything. The till shows that {a} different people bought tea and {b} different people bought a "
-            "blanket. Of these, exactly {both} bought both and so appear in each figure. The captain is waiting, and "
-            "it has started to rain. How many passengers were aboard?",
+            "The ferry to {realm} is {idle} minutes late, and the purser {hero} has lost the passenger list. {He} does "
+            "know that every passenger bought tea, a blanket or both, and that only passengers bought anything. The "
+            "till shows that {a} different people bought tea and {b} different people bought a blanket. Of these, "
+            "exactly {both} bought both and so appear in each figure. The captain is waiting, and it has started to "
+            "rain. How many passengers are aboard?",
             "After the great hailstorm, the worst in {idle} years, the roofer {hero} rode through {realm} with a "
             "slate and a piece of chalk. Not one cottage had escaped: each had a broken window or a cracked chimney, "
             "and some unlucky ones had both. Altogether {a} cottages had a broken window and {b} had a cracked "
@@ -101,9 +101,9 @@ TYPES = (
             "|{set2} ∩ {set3} ∩ {set4}| = {abc}. How many elements of {set} lie in none of the three subsets?"
         ),
         common=(
-            "{name} surveys {n} people: {a} like {fruit:s}, {b} like {fruit2:s} and {c} like {fruit3:s}. Of these, "
-            "{ab} like {fruit:s} and {fruit2:s}, {ac} like {fruit:s} and {fruit3:s}, {bc} like {fruit2:s} and "
-            "{fruit3:s}, and {abc} like all three. Each figure includes people who like the other fruits as well. "
+            "{name} surveys {n} people: {a} like {fruit:s}, {b} like {fruit2:s} and {c} like {fruit3:s}. Among those "
+            "surveyed, {ab} like {fruit:s} and {fruit2:s}, {ac} like {fruit:s} and {fruit3:s}, {bc} like {fruit2:s} "
+            "and {fruit3:s}, and {abc} like all three. Each figure includes people who like the other fruits as well. "
             "[The survey took {noise} days and cost {idle} euros.] How many of the people like none of the three?",
             "A college in {town} has {n} students. Of them, {a} are in the {club} club, {b} in the {club2} club and "
             "{c} in the {club3} club. There are {ab} in both {club} and {club2}, {ac} in both {club} and {club3}, and "
@@ -159,8 +159,8 @@ TYPES = (
         ),
         common=(
             "{name} has {n} different letters, each with its own addressed envelope, and puts one letter into each "
-            "envelope. [Each stamp costs {noise} euros and the post leaves in {idle} minutes.] In how many ways can "
-            "this be done so that no letter is in its own envelope?",
+            "envelope. [The postbox is {noise} streets away and the post leaves in {idle} minutes.] In how many ways "
+            "can this be done so that no letter is in its own envelope?",
             "The {n} members of the {town} {club} club each bring one present to a party, and all the presents are "
             "different. [The party lasts {noise} hours and a present may cost up to {idle} euros.] Each member goes "
             "home with exactly one present. In how many ways can this happen if nobody gets the present that they "
@@ -212,12 +212,12 @@ TYPES = (
             "{set2} take every value in {set2} at least once?"
         ),
         common=(
-            "{name} gives away all of {n:different {book}} to {k} friends, so that each friend gets at least one. "
-            "[The books have stood for {idle} years on {noise} shelves.] It matters who gets which books, but not in "
-            "what order. In how many ways can this be done?",
+            "{name} has {n:different {book}} and gives them all away to {k} friends, so that each friend gets at least "
+            "one. [The books have stood for {idle} years on {noise} shelves.] It matters who gets which books, but not "
+            "in what order. In how many ways can this be done?",
             "{name} assigns each of {n:{player}} to exactly one of {k} numbered rooms. [The building has {noise} "
-            "lifts and is {idle} metres tall.] A room can hold any number of people, but no room may be left empty. "
-            "How many different assignments are there, if all that matters is who is in which room?",
+            "floors and is {idle} years old.] A room can hold any number of people, but no room may be left empty. How "
+            "many different assignments are there, if all that matters is who is in which room?",
             "{name} paints {n} numbered fence posts, each in one of {k} colours. [Each post is {idle} inches tall and "
             "takes {noise} minutes to paint.] Colours may be repeated, and every colour must be used at least once. "
             "How many different colourings are there, if it matters which post has which colour?",
@@ -259,16 +259,16 @@ TYPES = (
             "these counts in turn from j = 0."
         ),
         mathematical=(
-            "Let {set} be the set of ordered {k}-tuples ({symbol}1, ..., {symbol}{k}) of integers whose sum is {n} "
-            "and in which every entry is at least 0 and at most {cap}. How many elements does {set} have?"
+            "Let {set} be the set of ordered {k}-tuples ({k:#{symbol}}) of integers whose sum is {n} and in which "
+            "every entry is at least 0 and at most {cap}. How many elements does {set} have?"
         ),
         common=(
-            "{name} shares out all of {n:identical {sweet}} among {k} children. [The party has {noise} games and "
-            "{idle} balloons.] A child may get none, but no child may get more than {cap}. It matters which child "
+            "{name} has {n:identical {sweet}} and shares them all out among {k} children. [The party has {noise} games "
+            "and {idle} balloons.] A child may get none, but no child may get more than {cap}. It matters which child "
             "gets how many. In how many ways can this be done?",
-            "{name} packs all of {n:identical {toy}} into {k} numbered bags. [Each bag costs {idle} cents and has "
-            "{noise} stripes.] A bag holds at most {cap} of them, and bags may stay empty. How many different "
-            "distributions are there, if only the number in each bag matters?",
+            "{name} has {n:identical {toy}} and packs them all into {k} numbered bags. [Each bag costs {idle} cents "
+            "and has {noise} stripes.] A bag holds at most {cap:{toy}}, and bags may stay empty. How many different "
+            "distributions are there, if it matters which bag holds how many?",
             "At a contest in {town}, each of {k} judges gives {name} a whole number of points from 0 to {cap} "
             "inclusive. [The performance lasts {noise} minutes and is watched by {idle} people.] The scorecard shows "
             "which judge gave which score. How many different scorecards have a total of exactly {n} points?",
@@ -286,9 +286,9 @@ TYPES = (
             "place. How many different lists might {he} have to memorise?",
             "A blackout has left the observatory of {realm} with exactly {n} identical batteries, and the comet will "
             "not be back for {idle} years. The night assistant, {hero}, must fit them all, sharing them among {k} "
-            "different instruments. Each instrument has a tray that takes up to {cap} batteries, and an instrument "
-            "may be left with none. Where a battery lies in its tray is of no consequence; only the number in each "
-            "instrument counts. In how many ways can they be fitted?",
+            "different instruments. Each instrument has a tray that takes up to {cap} batteries, and an instrument may "
+            "be left with none. Where a battery lies in its tray is of no consequence; all that counts is which "
+            "instrument gets how many. In how many ways can they be fitted?",
         ),
     ),
 )

@@ -40,14 +40,14 @@ TYPES = (
         common=(
             "The streets of {town} form a complete square grid. {name} walks from one crossing to another that is "
             "{a:block} east and {b:block} north of it, only ever going east or north along the streets. [Each block "
-            "is {idle} metres long and has {noise} lamp posts.] How many different routes are there?",
+            "has {idle} houses and {noise} lamp posts.] How many different routes are there?",
             "A board has {b+1} rows and {a+1} columns of squares. {name} puts a counter on the top left square and "
             "moves it one square right or one square down at a time. [The board is {idle} centimetres wide and weighs "
             "{noise} ounces.] How many different sequences of moves take it to the bottom right square?",
             "{name} programs a robot with a list of commands, each of which moves it one metre east or one metre "
-            "north. [The robot has {noise} wheels and its battery lasts {idle} hours.] It must end exactly {a:metre} "
-            "east and {b:metre} north of where it starts. How many different lists will do, if the order of the "
-            "commands matters?",
+            "north. [The robot has {noise} sensors and its battery lasts {idle} hours.] The robot must end exactly "
+            "{a:metre} east and {b:metre} north of where it starts. How many different lists will do, if the order of "
+            "the commands matters?",
         ),
         obfuscated=(
             "The canals of {realm} run in a perfect grid, and the bargee {hero} has worked them for {idle} years "
@@ -96,8 +96,8 @@ TYPES = (
             "{name} moves a counter from the top left square to the bottom right square, one square right or one "
             "square down at a time. [The board cost {idle} euros and is {noise} years old.] How many different "
             "sequences of moves never land on the square in row {y+1}, column {x+1}?",
-            "{name}'s robot moves in steps of one metre, each either east or north, and must finish {a:metre} east "
-            "and {b:metre} north of its start. [It has {noise} sensors and weighs {idle} kilograms.] It must never "
+            "{name}'s robot moves in steps of one metre, each either east or north, and must finish {a:metre} east and "
+            "{b:metre} north of its start. [It has {noise} sensors and weighs {idle} kilograms.] The robot must never "
             "visit the drain that lies {x:metre} east and {y:metre} north of the start. How many different sequences "
             "of steps are there?",
         ),
@@ -139,15 +139,14 @@ TYPES = (
             "good ones number C({n+n}, {n}) - C({n+n}, {n+1}), a Catalan number."
         ),
         mathematical=(
-            "Let {set} be the set of ordered sequences ({symbol}1, ..., {symbol}{n+n}) with {n} entries equal to +1 "
-            "and {n} entries equal to -1. In how many sequences in {set} is every partial sum, taken from the start, "
-            "at least 0?"
+            "Let {set} be the set of ordered sequences ({n+n:#{symbol}}) with {n} entries equal to +1 and {n} entries "
+            "equal to -1. In how many sequences in {set} is every partial sum, taken from the start, at least 0?"
         ),
         common=(
             "{name} sells tickets at five euros each and starts with an empty till. A queue has {n} people who pay "
             "with a five-euro note and {n} who pay with a ten-euro note, each buying one ticket. [The film starts in "
             "{idle} minutes on screen {noise}.] Only the order of the notes matters, not who holds them. In how many "
-            "orders can everyone be given the right change at once?",
+            "orders can everyone be given the right change without having to wait for it?",
             "{name} and {name2} each get {n} votes in an election, and the ballots are counted one at a time. [The "
             "count takes {idle} minutes and has {noise} observers.] Ballots for the same candidate are identical. In "
             "how many different orders can the ballots be counted so that {name} is never behind? A tie along the way "

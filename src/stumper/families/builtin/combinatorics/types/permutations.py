@@ -105,11 +105,11 @@ TYPES = (
             "its own name and its own bad habits, must walk through the gate in single file, once each. The crowd "
             "knows every one of them by sight and cares very much about who comes before whom. How many different "
             "parades could the keeper stage?",
-            "When the {trade} {hero} retired, after {idle} winters in the same draughty workshop, {he} was left with "
-            "{n} keepsakes, no two alike, and exactly as many apprentices. {He} has never been good at speeches, so "
-            "{he} means to leave one keepsake on each apprentice's bench before dawn and slip away on the first boat "
-            "to {realm}. Every keepsake will be given away. In how many ways can it be settled which apprentice gets "
-            "which keepsake?",
+            "The {trade} {hero} is retiring after {idle} winters in the same draughty workshop, and has {n} keepsakes, "
+            "no two alike, and exactly as many apprentices. {He} has never been good at speeches, so {he} means to "
+            "leave one keepsake on each apprentice's bench before dawn and slip away on the first boat to {realm}. "
+            "Every keepsake will be given away. In how many ways can it be settled which apprentice gets which "
+            "keepsake?",
             "The vault beneath the library of {realm} was sealed {idle} years ago by an archivist who trusted nobody. "
             "Its door bears {n} levers, each carved as a different animal, and it opens only when every lever has "
             "been pulled exactly once, one at a time, in the right order. The archivist took that order to the grave. "
@@ -155,10 +155,10 @@ TYPES = (
             "one room and none will share. The register shows which ambassador sleeps in which room. In how many ways "
             "could it be filled in?",
             "Every spring the guild of {realm} holds a contest for {trade:s}, and every spring the dinner afterwards "
-            "goes on too long. This year there are {n} entrants, and the judge, {hero}, has {k} prizes to give, no "
-            "two of them alike. Under a rule made {idle} years ago, after some unpleasantness, every prize must go to "
-            "exactly one entrant and no entrant may win more than one. The herald will announce who has won what. How "
-            "many different results are possible?",
+            "goes on too long. This year there are {n} entrants, and the judge, {hero}, has {k} different prizes to "
+            "give. Under a rule made {idle} years ago, after some unpleasantness, every prize must go to exactly one "
+            "entrant and no entrant may win more than one. The herald will announce who has won what. How many "
+            "different results are possible?",
             "{hero} has been packing for {idle} minutes and has so far packed a hat. {He} is about to sail among the "
             "{n} islands of {realm}, and {his} permit requires {him} to land on exactly {k} of them, one after "
             "another, never on the same island twice. Any island can be reached directly from any other. The harbour "
@@ -189,9 +189,9 @@ TYPES = (
             "{name} has {counts:@fruit}, and will eat one piece of fruit a day until they are all gone. [The fruit "
             "cost {idle} euros and came in {noise} paper bags.] Pieces of the same kind are identical, and the order "
             "of the kinds from day to day matters. In how many different orders can the fruit be eaten?",
-            "{name} hangs {counts:@colour flag} in a single line down a pole. [The pole is {idle} metres tall and "
-            "took {noise} people to raise.] Flags of the same colour are identical, and all the flags are used. How "
-            "many different patterns, read from top to bottom, are possible?",
+            "{name} hangs {counts:@colour flag} in a single line down a pole. [The pole is {idle} years old and took "
+            "{noise} people to raise.] Flags of the same colour are identical, and all the flags are used. How many "
+            "different patterns, read from top to bottom, are possible?",
             "{name} is planting {counts:@flower} in a single row that runs from the gate to the front door. [The "
             "watering can holds {noise} litres and takes {idle} seconds to fill.] Plants of the same kind cannot be "
             "told apart, and all of them are planted. How many different rows, read from the gate, are possible?",
@@ -232,14 +232,14 @@ TYPES = (
         ),
         common=(
             "At {name}'s party, {n} people in all sit at a round table with {n} evenly spaced seats. [The meal has "
-            "{noise} courses and took {idle} hours to prepare.] Two seatings are the same if one is a rotation of the "
+            "{noise} courses and costs {idle} euros a head.] Two seatings are the same if one is a rotation of the "
             "other, but mirror images count as different. How many seatings are there?",
             "At a festival in {town}, {n:{player}} join hands in a single ring, all facing inwards. [The band has "
             "{noise} members and knows {idle} tunes.] Two rings are the same exactly when every person has the same "
             "left-hand neighbour in both. How many different rings can they form?",
             "{name} sets {n} different dishes at equal intervals around the rim of a revolving tray. [The tray is "
-            "{idle} centimetres wide and weighs {noise} kilograms.] Turning the tray does not make a new arrangement, "
-            "but clockwise and anticlockwise orders count as different. How many arrangements are there?",
+            "{idle} years old and weighs {noise} kilograms.] Turning the tray does not make a new arrangement, but "
+            "clockwise and anticlockwise orders count as different. How many arrangements are there?",
         ),
         obfuscated=(
             "The carousel of {realm} has been under a tarpaulin for {idle} years, and {hero} has finally been paid to "

@@ -42,7 +42,8 @@ TYPES = (
         common=(
             "{name} lines up {n} adults and {k} children in a single row for a photograph. [The camera is {noise} "
             "metres away and the session lasts {idle} minutes.] No two adults may stand next to each other, and nor "
-            "may two children. Every person is distinct. How many different orders, from left to right, are possible?",
+            "may two children. It matters which person stands where. How many different orders, from left to right, "
+            "are possible?",
             "{name} puts {n:different {book}} and {k:different {book2}} in a single row on a shelf. [The shelf is "
             "{idle} centimetres deep and has {noise} brackets.] No two books of the same kind may be next to each "
             "other. How many different orders, from left to right, are possible?",
@@ -51,11 +52,11 @@ TYPES = (
             "song, nor a poem a poem. How many different running orders are there?",
         ),
         obfuscated=(
-            "The peace of {realm} was signed after {idle} years of war, and now comes the hard part, which is dinner. "
-            "The steward {hero} must seat {n} envoys from the hills and {k} from the coast, each with a name and a "
-            "title, along one side of a straight table with exactly one chair apiece. The chairs are numbered from "
-            "the door. To make them mingle, no two envoys from the same side of the war may be neighbours. How many "
-            "different seating plans can the steward draw up?",
+            "The peace of {realm} was signed after {idle} years of war between the hills and the coast, and now comes "
+            "the hard part, which is dinner. The steward {hero} must seat {n} envoys from the hills and {k} from the "
+            "coast, each with a name and a title, in a single row at a long table, with exactly one chair apiece. The "
+            "chairs are numbered from the door. To make them mingle, two envoys from the hills may never be "
+            "neighbours, and nor may two from the coast. How many different seating plans can the steward draw up?",
             "The circus is coming to {realm} for the first time in {idle} years, and {hero} has to get the animals "
             "over a narrow bridge. There are {n:{beast}} and {k:{beast2}}, every one of which the public knows by "
             "name. They must all cross once, in single file. An animal directly behind one of its own kind always "
@@ -88,15 +89,15 @@ TYPES = (
             "{k} elements and contain no two consecutive integers?"
         ),
         common=(
-            "{name} has {n:different {book}} in a row on a shelf, and wants to take exactly {k} of them, no two of "
-            "which now stand next to each other. [The books cost {idle} euros each and were bought {noise} years "
-            "ago.] The order of taking them does not matter. How many different selections are there?",
+            "{name} has {n:different {book}} in a row on a shelf, and wants to take exactly {k} of them, but never two "
+            "that now stand next to each other. [The books cost {idle} euros each and were bought {noise} years ago.] "
+            "The order of taking them does not matter. How many different selections are there?",
             "A straight street in {town} has {n} numbered lamps in a row. To save power, exactly {k} of them will be "
             "switched off, but never two that are next to each other. [Each lamp is {noise} metres tall and uses "
-            "{idle} watts.] The lamps at the ends may be among them. How many different sets of lamps can be switched "
-            "off?",
-            "{name} must choose exactly {k} days off out of the next {n} days, and no two of them may be consecutive. "
-            "[{He} works {noise} hours a day and earns {idle} euros an hour.] Any day may be chosen, and all that "
+            "{idle} watts.] The lamps at the ends may be switched off like any others. How many different sets of "
+            "lamps can be switched off?",
+            "{name} must choose exactly {k} days off out of the next {n} days, and may never take two days off in a "
+            "row. [{He} works {noise} hours a day and earns {idle} euros an hour.] Any day may be chosen, and all that "
             "matters is which days are off. How many different choices are there?",
         ),
         obfuscated=(
@@ -140,27 +141,27 @@ TYPES = (
         ),
         common=(
             "A cinema in {town} has a row of {n} numbered seats, all empty. Then {k} strangers sit down in it, one to "
-            "a seat, so that no two of them are in adjacent seats. [Tickets cost {noise} euros and the adverts last "
-            "{idle} minutes.] In how many ways can they sit, if it matters who is in which seat?",
+            "a seat, so that nobody sits directly next to anybody else. [Tickets cost {noise} euros and the adverts "
+            "last {idle} minutes.] In how many ways can they sit, if it matters who is in which seat?",
             "{name} must schedule {k} different exams over {n} consecutive days, each exam once and on a single day. "
-            "[Each exam lasts {noise} hours and has {idle} questions.] No two exams may fall on the same day or on "
-            "consecutive days. How many timetables are there, if it matters which exam is on which day?",
+            "[Each exam has {noise} pages and {idle} questions.] Exams may not share a day or fall on consecutive "
+            "days. How many timetables are there, if it matters which exam is on which day?",
             "{name} hangs {k} different coats on a straight row of {n} numbered hooks, at most one coat to a hook. "
-            "[The hooks are {idle} centimetres apart and were put up {noise} years ago.] The coats are wet, so no two "
-            "may hang on neighbouring hooks. In how many ways can they be hung, if it matters which coat is on which "
-            "hook?",
+            "[The hooks are {idle} centimetres apart and were put up {noise} years ago.] The coats are wet, so they "
+            "may not hang on neighbouring hooks. In how many ways can they be hung, if it matters which coat is on "
+            "which hook?",
         ),
         obfuscated=(
             "The royal stable at {realm} is a single straight row of {n} numbered stalls, all empty since the fire "
             "{idle} years ago. Today the groom {hero} takes delivery of {k:{beast}}, each with its own name and a "
-            "pedigree to match. Every animal needs a stall to itself, and they bite, so there must be at least one "
-            "empty stall between any two of them. The stable book records which animal is in which stall. In how many "
-            "ways can they be housed?",
-            "{hero} will soon appear before the queen of {realm} and, at the age of {idle}, has left {his} education "
-            "rather late. {He} has paid for {k} different lessons, each of which fills one whole day and is taken "
-            "exactly once, in any order. All must fall within the next {n} days. Learning exhausts {him}, so two "
-            "lessons can never be on consecutive days; the free days are all alike. If it matters which lesson is on "
-            "which day, how many timetables are possible?",
+            "pedigree to match. Every animal needs a stall to itself, and they bite, so they can never be put in "
+            "neighbouring stalls. The stable book records which animal is in which stall. In how many ways can they be "
+            "housed?",
+            "{hero} will soon appear before the queen of {realm} and fears that {his} education is {idle} years "
+            "overdue. {He} has paid for {k} different lessons, each of which fills one whole day and is taken exactly "
+            "once, in any order. All must fall within the next {n} days. Learning exhausts {him}, so two lessons can "
+            "never be on consecutive days; the free days are all alike. If it matters which lesson is on which day, "
+            "how many timetables are possible?",
             "On a straight cliff above {realm} is a row of {n} caves, numbered from the west by a surveyor who died "
             "{idle} years ago. Now {k} hermits have arrived, each famous for a different kind of silence, and the "
             "warden {hero} must give each of them one cave. No hermit will share, and none will live in a cave next "
@@ -193,8 +194,8 @@ TYPES = (
             "fixed with {noise} screws.] How many different orders, from left to right, are possible?",
             "{name} lines up {n:{player}} in a single row for a photograph. Among them are {k} close friends who "
             "insist on standing together, in any order, with nobody else between them. [The photographer charges "
-            "{idle} euros and takes {noise} shots.] Every person is distinct. How many different orders, from left to "
-            "right, are possible?",
+            "{idle} euros and takes {noise} shots.] It matters which person stands where. How many different orders, "
+            "from left to right, are possible?",
             "A festival in {town} will show {n} different films one after another, each exactly once. The {k} "
             "comedies among them must be shown consecutively, in any order. [A pass costs {idle} euros and includes "
             "{noise} drinks.] How many different running orders are there?",
@@ -239,17 +240,17 @@ TYPES = (
         ),
         common=(
             "{name} has {k} different letters, each to be written and later posted, and also {m} different errands to "
-            "run. [The post office is {noise} streets away and shuts in {idle} minutes.] These {k+k+m} distinct tasks "
-            "are done one at a time. The only rule is that each letter is written at some point before it is posted. "
-            "How many different orders are possible?",
+            "run. [The post office is {noise} streets away and shuts in {idle} minutes.] In all there are {k+k+m} "
+            "distinct tasks, done one at a time. The only rule is that each letter is written at some point before it "
+            "is posted. How many different orders are possible?",
             "A film club in {town} will show {k+k+m} different films, each once and one at a time: {k} originals, one "
-            "sequel to each of those, and {m:unrelated film}. [The club has {idle} members and {noise} projectors.] "
-            "Each original must be shown before its own sequel, though not necessarily just before. How many "
-            "different orders are possible?",
+            "sequel to each of those, and {m:unrelated film}. [The club has {idle} members and was founded {noise} "
+            "years ago.] Each original must be shown before its own sequel, though not necessarily just before. How "
+            "many different orders are possible?",
             "{name} must prime and paint each of {k} different doors, and also wash {m} different windows. [The paint "
-            "cost {idle} euros and is guaranteed for {noise} years.] That makes {k+k+m} distinct jobs, done one at a "
-            "time. Each door must be primed at some time before it is painted, and there are no other rules. In how "
-            "many orders can the jobs be done?",
+            "cost {idle} euros and is guaranteed for {noise} years.] In all there are {k+k+m} distinct jobs, done one "
+            "at a time. Each door must be primed at some time before it is painted, and there are no other rules. In "
+            "how many orders can the jobs be done?",
         ),
         obfuscated=(
             "The signal tower of {realm} has had nothing to report for {idle} days, but today the watchman {hero} "

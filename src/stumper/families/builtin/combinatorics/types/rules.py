@@ -33,8 +33,8 @@ TYPES = (
             "the others, so the numbers multiply."
         ),
         mathematical=(
-            "The sets {set}1 to {set}{k} have {counts} elements respectively. How many ordered {k}-tuples ({symbol}1, "
-            "..., {symbol}{k}) take their first entry from {set}1, their second from {set}2, and so on?"
+            "The sets {k:#{set}} have {counts} elements respectively. How many ordered {k}-tuples ({k:#{symbol}}) take "
+            "their first entry from {set}1, their second from {set}2, and so on?"
         ),
         common=(
             "{name}'s journey from {town} to {town2} has {k} legs in a fixed order, which offer {counts} different "
@@ -95,12 +95,12 @@ TYPES = (
             "and there are no others. How many different routes lead from {town} to {town3}?",
             "For lunch, {name} has exactly one of three things: a soup with a roll, a salad with a dressing, or a pie "
             "on its own. The canteen has {a} soups, {b} rolls, {c} salads, {d} dressings and {e} pies, all different. "
-            "[It has {noise} tills and {idle} tables.] The order of eating does not matter. How many different "
-            "lunches are possible?",
-            "{name} will buy exactly one of three presents: a pen with a notebook, a mug with a coaster, or a single "
-            "poster. The shop has {a} pens, {b} notebooks, {c} mugs, {d} coasters and {e} posters, all different. "
-            "[The party is in {noise} days and will have {idle} guests.] Only what is bought matters, not the order. "
-            "How many different presents are possible?",
+            "[It has {noise} cooks and {idle} tables.] The order of eating does not matter. How many different lunches "
+            "are possible?",
+            "{name} will buy exactly one present, which must be a pen with a notebook, a mug with a coaster, or a "
+            "single poster. The shop has {a} pens, {b} notebooks, {c} mugs, {d} coasters and {e} posters, all "
+            "different. [The party is in {noise} days and will have {idle} guests.] Only what is bought matters, not "
+            "the order. How many different presents are possible?",
         ),
         obfuscated=(
             "The rules of the tournament at {realm} fill {idle} scrolls, but the one about weapons is short. A "
@@ -137,8 +137,8 @@ TYPES = (
             "separate cases, so their counts add."
         ),
         mathematical=(
-            "Let {set} be the set of ordered sequences ({symbol}1, ..., {symbol}{n}) in which every entry is 0 or 1. "
-            "How many sequences in {set} have at most {k} entries equal to 1?"
+            "Let {set} be the set of ordered sequences ({n:#{symbol}}) in which every entry is 0 or 1. How many "
+            "sequences in {set} have at most {k} entries equal to 1?"
         ),
         common=(
             "{name} takes a test with {n} numbered questions, each marked either right or wrong. [The test lasts "

@@ -29,16 +29,16 @@ TYPES = (
             "empty, so any {k-1} of the {n+k-1} positions can hold the bars."
         ),
         mathematical=(
-            "Let {set} be the set of ordered {k}-tuples ({symbol}1, ..., {symbol}{k}) of non-negative integers whose "
-            "sum is {n}. How many elements does {set} have?"
+            "Let {set} be the set of ordered {k}-tuples ({k:#{symbol}}) of non-negative integers whose sum is {n}. How "
+            "many elements does {set} have?"
         ),
         common=(
-            "{name} shares out all of {n:identical {sweet}} among {k} children. [The children are all {noise} years "
-            "old and go to a school with {idle} teachers.] A child may get none, and it matters which child gets how "
+            "{name} has {n:identical {sweet}} and shares them all out among {k} children. [The bag of {sweet:s} cost "
+            "{noise} euros and will keep for {idle} days.] A child may get none, and it matters which child gets how "
             "many. In how many ways can this be done?",
             "{name} drops {n:identical {toy}} into {k} numbered boxes. [Each box is {idle} centimetres wide and cost "
-            "{noise} euros.] A box can hold any number of them, and boxes may stay empty. How many different "
-            "distributions are there?",
+            "{noise} euros.] A box can hold any number of {toy:s}, and boxes may stay empty. How many different "
+            "distributions are there, if it matters which box holds how many?",
             "In an election at the {town} {club} club, each of {n} voters casts one secret vote for one of {k} "
             "candidates. [The count takes {idle} minutes and is watched by {noise} observers.] The result shows only "
             "how many votes each candidate got, and a candidate may get none. How many different results are "
@@ -78,23 +78,23 @@ TYPES = (
             "gaps makes {k} shares in order, none of them empty."
         ),
         mathematical=(
-            "Let {set} be the set of ordered {k}-tuples ({symbol}1, ..., {symbol}{k}) of positive integers whose sum "
-            "is {n}. How many elements does {set} have?"
+            "Let {set} be the set of ordered {k}-tuples ({k:#{symbol}}) of positive integers whose sum is {n}. How "
+            "many elements does {set} have?"
         ),
         common=(
-            "{name} gives away all of {n:identical {toy}} to {k} friends, so that each friend gets at least one. [The "
-            "friends live {noise} kilometres away, a ride of {idle} minutes.] It matters which friend gets how many. "
-            "In how many ways can this be done?",
-            "{name} puts all of {n:identical {flower}} into {k} different vases, leaving no vase empty. [The flowers "
-            "cost {idle} euros and should last {noise} days.] Only the number of flowers in each vase matters, and a "
-            "vase can hold any number. How many different distributions are there?",
+            "{name} has {n:identical {toy}} and gives them all away to {k} friends, so that each friend gets at least "
+            "one. [The friends live {noise} kilometres away, a ride of {idle} minutes.] It matters which friend gets "
+            "how many. In how many ways can this be done?",
+            "{name} has {n:identical {flower}} and puts them all into {k} different vases, leaving no vase empty. [The "
+            "flowers cost {idle} euros and should last {noise} days.] It matters which vase holds how many, and a vase "
+            "can hold any number. How many different distributions are there?",
             "The {town} council has bought {n} identical benches for its {k} different parks. [Each bench seats "
-            "{noise} people and weighs {idle} kilograms.] Every bench must be placed, and every park must get at "
-            "least one. Only the number of benches in each park matters. How many different allocations are there?",
+            "{noise} people and weighs {idle} kilograms.] Every bench must be placed, and every park must get at least "
+            "one. It matters which park gets how many. How many different allocations are there?",
         ),
         obfuscated=(
             "The {beast:s} of {realm} are fed at noon, and the keeper {hero} has {idle} scars to show what happens "
-            "when it is late. Today there are {n} loaves in the barrow, all exactly alike, and {k} animals at the "
+            "when it is late. Today there are {n} loaves in the barrow, all exactly alike, and {k:{beast}} at the "
             "fence, each with its own name. Every loaf must be handed over whole. The shares need not be equal, but "
             "every animal has to get at least one loaf. The feeding book shows only how many loaves each animal had. "
             "How many different entries are possible today?",
@@ -103,10 +103,10 @@ TYPES = (
             "of the ship's {k} decks. A deck can take any number of cells, but a deck with none would freeze, and "
             "that is not allowed. The decks are numbered, and the captain asks only how many cells each has been "
             "given. How many different answers could the engineer give?",
-            "{hero} has inherited a shop in {realm}, along with {idle} unpaid bills and a bag of {n:{gem}} so well "
-            "matched that no expert can tell them apart. The will says that all the stones must be handed to {k} "
-            "cousins, whom it lists by name, and that no cousin may be left without one. Beyond that, {hero} may be "
-            "as unfair as {he} likes, and keeps none. Each cousin cares only about the number received. In how many "
+            "{hero} is settling the estate of an aunt in {realm}, who left {idle} unpaid bills and a bag of {n:{gem}} "
+            "so well matched that no expert can tell them apart. The will says that all the stones must be handed to "
+            "{k} cousins, whom it lists by name, and that no cousin may be left without one. Beyond that, {hero} may "
+            "be as unfair as {he} likes, and keeps none. Each cousin cares only about the number received. In how many "
             "ways can the stones be handed out?",
         ),
     ),
@@ -131,27 +131,27 @@ TYPES = (
             "can result?"
         ),
         common=(
-            "A shop sells {n} kinds of {sweet} and has plenty of each. {name} buys exactly {k:{sweet}}, and may "
-            "repeat a kind or skip it. [The shop is {noise} doors from the station and has been open for {idle} "
-            "years.] Those of one kind are identical, and order does not matter. How many different purchases are "
+            "A shop sells {n} kinds of {sweet} and has plenty of each. {name} buys exactly {k:{sweet}}, and may repeat "
+            "a kind or skip it. [The shop is {noise} doors from the station and has been open for {idle} years.] Any "
+            "two {sweet:s} of one kind are identical, and order does not matter. How many different purchases are "
             "possible?",
-            "A florist in {town} has plenty of {flower:s} in each of {n} colours. {name} wants a bunch of exactly {k} "
-            "of them, with any colour used any number of times or not at all. [Delivery costs {noise} euros and takes "
-            "{idle} minutes.] Only the number of flowers of each colour matters. How many different bunches are "
+            "A florist in {town} has plenty of {flower:s} in each of {n} colours. {name} wants a bunch of exactly "
+            "{k:{flower}}, with any colour used any number of times or not at all. [Delivery costs {noise} euros and "
+            "takes {idle} minutes.] Only the number of flowers of each colour matters. How many different bunches are "
             "there?",
-            "{name} rolls {k} identical dice at once, each with {n} faces numbered from 1 to {n}. [The table is "
-            "{idle} years old and seats {noise} people.] The dice cannot be told apart, so an outcome records only "
-            "how many dice show each number. How many different outcomes are there?",
+            "{name} spins {k} identical spinners together, each with {n} sectors numbered from 1 to {n}. [The table is "
+            "{idle} years old and seats {noise} people.] The spinners cannot be told apart, so an outcome records only "
+            "how many of them stop on each number. How many different outcomes are there?",
         ),
         obfuscated=(
             "The market of {realm} opens at dawn, and by then {hero} has already walked {idle} furlongs with an empty "
             "basket. The spice seller has {n} different spices, made up into sealed packets, and more packets of each "
             "than anyone could buy. Packets of one spice are identical. {hero} will buy exactly {k} packets, and is "
-            "free to take several of one spice and none of another. They will all be jumbled together on the way "
+            "free to take several of one spice and none of another. The packets will be jumbled together on the way "
             "home. How many different basketfuls are possible?",
             "Admiral {hero} has been granted a new fleet by the parliament of {realm}, after a debate lasting {idle} "
             "days. The shipyard builds {n} classes of ship, and ships of one class are the same down to the last "
-            "rivet. The grant is for exactly {k} ships, which may all be of one class or be mixed in any way, with no "
+            "rivet. The grant is for exactly {k} ships, which may be of a single class or mixed in any way, with no "
             "need to use every class. The order form asks only how many of each class are wanted. In how many "
             "different ways can it be filled in?",
             "At the bottom of a well in {realm}, {idle} feet down, lives a spirit who accepts offerings of exactly "
