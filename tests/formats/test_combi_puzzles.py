@@ -128,7 +128,7 @@ def test_the_other_readings_come_out_of_a_second_method():
         3: {listing("partial-permutations", 10, 3), 720 * listing("permutations", 3)},
         4: {queues_of_people(3), queues_of_people(5)},
         9: {true_sets(3, 6), listing("surjections", 9, 3)},
-        10: {true_sets(3, 9)},
+        10: {true_sets(3, 9), free(9, 3)},
         11: {true_sets(5, 3), free(3, 5), free(7, 10), picks(5, [3]), picks(10, [7])},
         12: {picks(3, range(1, 4)), picks(12, range(1, 13))},
         16: {56, 6720, counted()[16][1] * math.factorial(10), picks(12, [5]) - blocks, picks(35, [10]) - 26},
