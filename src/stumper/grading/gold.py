@@ -17,24 +17,23 @@ from stumper.grading.maths.arithmetic import Budget
 from stumper.grading.maths.chains import claim
 from stumper.grading.maths.evaluate import evaluate
 from stumper.grading.maths.numerals import to_digits
-from stumper.grading.maths.parser import parse, read
+from stumper.grading.maths.parser import parse, read, restored
 from stumper.grading.maths.regions import is_region, named_set
 from stumper.grading.maths.tree import COLLECTIONS, Node, TooBig, Unreadable, is_constant, walk
+from stumper.grading.patterns import pattern
 
 Kind = Literal[
     "number", "time", "formula", "pair", "region", "list", "choice", "choices", "candidate", "yes_no", "name", "phrase",
     "ordering", "assignment", "symbols",
 ]  # fmt: skip
 _OPPOSITES = (("valid", "invalid"), ("even", "odd"), ("possible", "impossible"), ("plausible", "implausible"))
-_CODE = re.compile(
-    r"0\d{3,}|\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{4}|\d+(?:\.\d+){2,}|(?:[A-Z][a-z]?\d*){2,}|[A-Z]\d+|\d+x\d+"
-)
-_FILLER = re.compile(
+_CODE = pattern(r"0\d{3,}|\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{4}|\d+(?:\.\d+){2,}|(?:[A-Z][a-z]?\d*){2,}|[A-Z]\d+|\d+x\d+")
+_FILLER = pattern(
     r"(?:\\text\s?\{\s?)?\b(?:only|exactly|(?:the )?(?:only )?(?:answers?|solutions?) (?:is|"
     r"are))\b:? ?\}?(?=\s?\W?\w\b|\s?[$\\\d])",
     re.I,
 )
-_WORDS_ONLY = re.compile(r"[\w\s,;.'’&<>→!?:()/#+-]+")
+_WORDS_ONLY = pattern(r"[\w\s,;.'’&<>→!?:()/#+-]+")
 
 
 class Gold(NamedTuple):
@@ -52,7 +51,7 @@ class BadGold(Exception):
 
 def as_text(gold: object) -> str:
     if isinstance(gold, str):
-        return gold.strip()
+        return restored(gold).strip()
     if gold is None or (isinstance(gold, float) and math.isnan(gold)):
         return ""
     if isinstance(gold, int | Fraction) and not isinstance(gold, bool):

@@ -13,8 +13,10 @@ from stumper.grading.gold import BadGold, Gold, as_text, read_gold
 from stumper.grading.matching import MATHEMATICAL, is_evaluated, matches, reader_for
 from stumper.grading.maths.arithmetic import Budget
 from stumper.grading.maths.chains import is_false
+from stumper.grading.maths.compare import ASKS_FOR_ORDER
 from stumper.grading.maths.scalars import Comparison
 from stumper.grading.maths.tree import Unreadable, walk
+from stumper.grading.patterns import pattern
 from stumper.grading.policy import Policy
 
 VERSION = 1
@@ -26,7 +28,9 @@ _CUT_OFF = frozenset(
     {"length", "max_tokens", "max_output_tokens", "max_completion_tokens", "max_new_tokens", "max_length", "limit"}
     | {"model_length", "token_limit", "model_context_window_exceeded", "incomplete", "truncated"}
 )
-_LONGEST_ANSWER = 200_000
+_LETTERS = pattern(r"[A-J](?:,? ?(?:and )?[A-J]){1,9}")
+_LONGEST_QUESTION = 8000
+"""Only this much of the end of a question is read."""
 
 
 def grade(
@@ -47,9 +51,12 @@ def grade(
     try:
         cut_off = str(finish_reason).lower().rpartition(".")[2] in _CUT_OFF
         listed = [as_text(each) for each in options or ()]
-        wanted = read_gold(as_text(gold), listed, [text for each in candidates or () if (text := as_text(each))])
+        written, question = as_text(gold), str(question or "")[-_LONGEST_QUESTION:]
+        if _LETTERS.fullmatch(written):  # Several of the question's options, unless it asks for their order.
+            listed = [] if ASKS_FOR_ORDER.search(question) else listed or options_in(question)
+        wanted = read_gold(written, listed, [text for each in candidates or () if (text := as_text(each))])
         text = response if isinstance(response, str) else as_text(response)
-        return _mark(text, wanted, str(question or ""), listed, cut_off, policy)
+        return _mark(text, wanted, question, listed, cut_off, policy)
     except BadGold as fault:
         return Verdict("ungraded", fault.rule, review=str(fault), checker=_CHECKER)
     except Exception as error:  # A fault of ours must not end a training run, or pass for a fault of the gold.
@@ -62,9 +69,7 @@ def _mark(response: str, gold: Gold, question: str, options: list[str], cut_off:
     shown = masking.unescaped(shown)
     text = masking.without_code(shown)
     # A calculation's gold is exact, so an answer near it is wrong.
-    terms = Comparison(
-        question[-5000:], None if policy.evaluated and "." in gold.text else policy.rounding, policy.modulo
-    )
+    terms = Comparison(question, None if policy.evaluated and "." in gold.text else policy.rounding, policy.modulo)
     reader = reader_for(gold, options, terms, strict=policy.strict)
     finding = find(reader, text, strict=policy.strict, cut_off=cut_off)
     if gold.kind not in ("choice", "choices") and (lettered := _by_letter(finding, text, gold, options, terms)):
@@ -87,7 +92,7 @@ def _mark(response: str, gold: Gold, question: str, options: list[str], cut_off:
         return Verdict(outcome, rule, review=review, checker=_CHECKER)
     start, end, value = finding.mention[:3]
     is_named = gold.kind in ("choice", "choices", "candidate", "yes_no") and value
-    answer = value if is_named else text[start:end][:_LONGEST_ANSWER].replace("\u200b", "")
+    answer = value if is_named else text[start:end].replace("\u200b", "")
     return Verdict(outcome, rule, answer, (start, end), review, checker=_CHECKER)
 
 
@@ -114,16 +119,19 @@ def _judge(mention: Mention, gold: Gold, terms: Comparison, policy: Policy) -> t
     try:
         if is_mathematical and is_false(value, terms):
             return "wrong", "false_equality", None
-        if matches(value, gold, terms):
-            if is_mathematical and policy.evaluated and not is_evaluated(value, gold.value):
+        # A list that gives a single answer in several forms is that answer.
+        is_single = gold.kind in ("number", "formula") and value.op == "list"
+        forms = value.args if is_single else (value,)
+        if all(matches(form, gold, terms) for form in forms):
+            if (
+                is_mathematical
+                and policy.evaluated
+                and not any(is_evaluated(form, gold.value, terms) for form in forms)
+            ):
                 return "wrong", "unevaluated", None
             return "correct", terms.allowed, None
-        if gold.kind in ("number", "formula") and value.op == "list":
-            if all(matches(member, gold, terms) for member in value.args):
-                unevaluated = policy.evaluated and not any(is_evaluated(each, gold.value) for each in value.args)
-                return ("wrong", "unevaluated", None) if unevaluated else ("correct", terms.allowed, None)
-            if value.text != "±":
-                return "ambiguous", "several_answers", None
+        if is_single and value.text != "±":
+            return "ambiguous", "several_answers", None
     except Unreadable as error:
         return "wrong", "unreadable", f"the answer could not be compared: {error}"
     unknown = is_mathematical and next((part.text for part in walk(value) if part.text.startswith("\\")), None)

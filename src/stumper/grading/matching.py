@@ -12,7 +12,7 @@ from stumper.grading.find.quantities import Quantities
 from stumper.grading.find.reader import Reader
 from stumper.grading.find.wording import undressed, words
 from stumper.grading.gold import Gold
-from stumper.grading.maths.chains import claim
+from stumper.grading.maths.chains import claim, standing
 from stumper.grading.maths.compare import in_the_golds_parameter, same
 from stumper.grading.maths.scalars import Comparison
 from stumper.grading.maths.tree import Node, walk
@@ -67,10 +67,11 @@ def _same_words(written: str, gold: Gold) -> bool:
     return sorted(said) == sorted(wanted) if is_unordered else said == wanted
 
 
-def is_evaluated(answer: Node, gold: Node) -> bool:
+def is_evaluated(answer: Node, gold: Node, terms: Comparison) -> bool:
     """Whether the answer, or some side of its chain, leaves no more work to do than the gold does."""
     allowed = _work(claim(gold).values[0])
-    return any(_work(value) <= allowed for value in claim(answer).values[:1])
+    forms = answer.args if answer.op == "either" else standing(answer, terms)
+    return any(_work(form) <= allowed and same(form, gold, terms) for form in forms)
 
 
 def _work(node: Node) -> int:

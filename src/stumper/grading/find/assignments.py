@@ -5,9 +5,10 @@ from collections.abc import Collection
 
 from stumper.grading.find.reader import Mention, Reader
 from stumper.grading.find.wording import undressed, words
+from stumper.grading.patterns import pattern
 
 _NAME = r"[A-ZÀ-Þ]\w{0,30}(?: \d{1,3})?"
-_STATEMENT = re.compile(
+_STATEMENT = pattern(
     rf"""(?<!\w)(?P<names>{_NAME}(?:(?:,\ |,?\ and\ ){_NAME}){{0,20}})
     \s{{0,4}}(?:\ (?:is|are|has|have|owns|gets|must\ be)\ (?:both\ |all\ )?|[:=→|(]|->|\ [-–—]\ )\s{{0,4}}
     (?P<value>(?:(?!\ and\ |\ while\ |\ but\ )[^,;.:=|()\n]){{1,60}})""",

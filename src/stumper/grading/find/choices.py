@@ -13,21 +13,18 @@ from stumper.grading.maths.compare import same
 from stumper.grading.maths.parser import read
 from stumper.grading.maths.scalars import Comparison
 from stumper.grading.maths.tree import Node, Unreadable, walk
+from stumper.grading.patterns import pattern
 
-_LABEL = re.compile(
-    r"(?:\\text\w*\s?\{\s?|(?<![\w^_\\(]))(?:\(([A-Za-z])\)|([A-Z])[.):]|^([a-z])[.)])(?:\\? ?\})?", re.M
-)
-_OPTION_END = re.compile(r"\n\s*\n|\\end\{(?:align|problem|enumerate|itemize|tabular)|\n(?=[A-Z][a-z]+ )")
-_PADDING = re.compile(r"^(?:\s|\\ |&|\\q?quad|~)+|(?:\s|\\\\|\\ |[&,;]|\\q?quad|\\item){1,40}$")
-_LETTER = re.compile(
+_LABEL = pattern(r"(?:\\text\w*\s?\{\s?|(?<![\w^_\\(]))(?:\(([A-Za-z])\)|([A-Z])[.):]|^([a-z])[.)])(?:\\? ?\})?", re.M)
+_OPTION_END = pattern(r"\n\s*\n|\\end\{(?:align|problem|enumerate|itemize|tabular)|\n(?=[A-Z][a-z]+ )")
+_PADDING = pattern(r"^(?:\s|\\ |&|\\q?quad|~)+|(?:\s|\\\\|\\ |[&,;]|\\q?quad|\\item){1,40}$")
+_LETTER = pattern(
     r"""(?<![\w\\^'’])(?:\(\s?(?P<bracketed>[A-Za-z])\s?\)
     | (?:[Oo]ption|[Cc]hoice|[Ll]etter)s?\ [*$"]{0,2}\(?(?P<named>[A-Z]|[b-h](?!\ [a-z])|(?<=\()a)\b\)?
     | (?P<plain>[A-Z])(?![\w'’^_(]|\.[a-zA-Z]|-\w|\ ?[=+<>≤≥×] ))""",
     re.X,
 )
-_LEADING = re.compile(
-    r"(?:(?:option|choice) )?(?:[(\[] ?([a-z]) ?[)\]]|([a-z]) ?(?:[.):]| [-–—] |$))\s*(.*)", re.I | re.S
-)
+_LEADING = pattern(r"(?:(?:option|choice) )?(?:[(\[] ?([a-z]) ?[)\]]|([a-z]) ?(?:[.):]| [-–—] |$))\s*(.*)", re.I | re.S)
 
 
 def options_in(question: str) -> list[str]:
@@ -117,8 +114,8 @@ class Choices(Reader):
         for letter, option in self.options.items():
             phrase = option.strip(" .")
             if letter not in self.trees and phrase:
-                pattern = re.compile(rf"(?<!\w){re.escape(phrase)}(?!\w)", re.I)
-                found += [Mention(*match.span(), letter) for match in pattern.finditer(text, start, end)][-10:]
+                spelled = re.compile(rf"(?<!\w){re.escape(phrase)}(?!\w)", re.I)
+                found += [Mention(*match.span(), letter) for match in spelled.finditer(text, start, end)][-10:]
         found = [a for a in found if not any(b != a and b.start <= a.start and a.end <= b.end for b in found)]
         if self.trees:
             shape = "list" if any(tree.op == "list" for tree in self.trees.values()) else "number"

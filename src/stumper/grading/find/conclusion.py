@@ -9,11 +9,12 @@ from stumper.grading.find.picking import Pick, is_denied, pick
 from stumper.grading.find.prose import GIVES_UP, conclusion, is_unfinished
 from stumper.grading.find.reader import Mention, Reader
 from stumper.grading.find.sentences import sentence_end, trimmed
+from stumper.grading.patterns import pattern
 
 _MOST_READ = 24
 """How many marks that differ in their text are read. A response with more has not chosen one."""
 _LONGEST_PROSE = 2000
-_RETRACTS = re.compile(
+_RETRACTS = pattern(
     r"\b(?:(?:that|this|which)(?: answer)?(?: is|['’]s| was| can['’]t be| cannot be) (?:wrong|incorrect|"
     r"not (?:right|correct))|"
     r"(?:that|this) (?:can['’]t be|cannot be|isn['’]t) (?:right|correct)|I (?:made an? (?:\w+ )?(?:mistake|error)|"
@@ -22,22 +23,22 @@ _RETRACTS = re.compile(
     r"correction\b|(?:wait|hmm+|actually)\W{1,4}no\b|no\W{1,3}wait)",
     re.I,
 )
-_DOUBTS = re.compile(r"(?:^|[.!\n…—] ?)\W{0,4}(?:but )?(?:wait|actually|hold on|on second thought|no,|sorry)", re.I)
-_CORRECTS = re.compile(
+_DOUBTS = pattern(r"(?:^|[.!\n…—] ?)\W{0,4}(?:but )?(?:wait|actually|hold on|on second thought|no,|sorry)", re.I)
+_CORRECTS = pattern(
     r"\b(?:it(?:['’]s| is| should be| must be)|should be|correct\w* \w+ is|make that|I meant?)\W+$", re.I
 )
-_SUPPOSED = re.compile(
+_SUPPOSED = pattern(
     r"\b(?:if|had|unless|otherwise|in case|suppose|supposing|for example|(?:might|may|could) (?:think|say|guess|"
     r"assume)|"
     r"such as|e\.g\.)\b",
     re.I,
 )
-_ALTERNATIVE = re.compile(r"\b(?:or|alternatively|otherwise|either|possibly|perhaps|maybe)\b", re.I)
-_SETTLES = re.compile(r"\b(?:final|correct|therefore|thus|hence|so|but|actually|in other words|equivalently)\b", re.I)
-_LAYOUT = re.compile(r"\\(?:boxed|text\w*|q?quad)|[^\w]|\b(?:and|or)\b")
-_NEW_QUESTION = re.compile(r"\n[ \t#*]{0,9}(?:Q|Question|Problem|Human|User)(?: \d+)?\**:")
-_HAS_WORDS = re.compile(r"(?<![\\\w])[^\W\d_]{3}|\bor\b|[\u2e80-\u9fff]")
-_PLACEHOLDER = re.compile(r"\W*(?:(?:your |the |final )*answer(?: here)?)?\W*", re.I)
+_ALTERNATIVE = pattern(r"\b(?:or|alternatively|otherwise|either|possibly|perhaps|maybe)\b", re.I)
+_SETTLES = pattern(r"\b(?:final|correct|therefore|thus|hence|so|but|actually|in other words|equivalently)\b", re.I)
+_LAYOUT = pattern(r"\\(?:boxed|text\w*|q?quad)|[^\w]|\b(?:and|or)\b")
+_NEW_QUESTION = pattern(r"\n[ \t#*]{0,9}(?:Q|Question|Problem|Human|User)(?: \d+)?\**:")
+_HAS_WORDS = pattern(r"(?<![\\\w])[^\W\d_]{3}|\bor\b|[\u2e80-\u9fff]")
+_PLACEHOLDER = pattern(r"\W*(?:(?:your |the |final )*answer(?: here)?)?\W*", re.I)
 
 
 class Finding(NamedTuple):

@@ -8,7 +8,8 @@ from stumper.grading.find.sentences import maths_spans
 from stumper.grading.maths import units
 from stumper.grading.maths.parser import RELATIONS, parse_tokens
 from stumper.grading.maths.tokens import Token, tokens
-from stumper.grading.maths.tree import Node, Unreadable
+from stumper.grading.maths.tree import Node, Unreadable, is_constant
+from stumper.grading.patterns import pattern
 
 _BREAKS = frozenset({"word", "and", "or", ".", "?", "\n", "⇒", "→", "#", "。", "&"})
 _PAUSES = frozenset({",", ";", ":"})
@@ -16,10 +17,14 @@ _OPENING, _CLOSING = frozenset({"(", "[", "{", r"\{", "begin"}), frozenset({")",
 _BINARY = frozenset({"+", "-", "*", "/", "^", "choose", "mod", "±", "…", "_"})
 _VALUES = frozenset({"number", "variable", "base", "clock", "∅"})
 _ENDS_VALUE = frozenset({"number", "variable", "clock", ")", "%", "°", "scale"})
-_RESTATES = re.compile(
-    r"""(?:[\s$*,(]|\\[()])*+(?:(?:which|that|this)\ )?
-    (?:(?P<rough>(?:(?:is|or|equals|gives|comes\ to)\ )?(?:approximately|about|roughly|around|nearly|approx\.|≈|~))
-      |is\ equal\ to|equals|is|gives(?:\ us)?|(?:simplifies|evaluates|comes|works\ out)\ to|i\.e\.,?|=)
+_PRONOUN = pattern(r"(?:\b(?:the|each|this|that|which|no|any|every|right|correct|last|first|other)|est) $")
+_ENDS_A_PHRASE = pattern(r"\b(?!is |be |get |are )[A-Za-z]+ \$?$")
+"""In "half of 50 = 25" the 50 is not a side of the equality."""
+_RESTATES = pattern(
+    r"""(?:[\s$*,(]|\\[()])*+
+    (?: (?P<rough>(?:(?:which\ )?(?:is|or|equals|gives|comes\ to)\ )?(?:approximately|about|roughly|around|nearly|≈|~))
+      | (?:which|that)\ (?:is|gives(?:\ us)?) | i\.e\.,? | =
+      | (?:which\ )?(?:is\ equal\ to|equals|(?:simplifies|evaluates|comes|works\ out)\ to) )
     (?:[\s$*]|\\[()])*+""",
     re.X,
 )
@@ -123,8 +128,16 @@ def _read(run: list[Token], text: str, *, retry: bool) -> list[Mention]:
     run, result = _tidied(run, text)
     if not any(token.kind in _VALUES for token in run):
         return []
+    if [token.kind for token in run[:2]] == ["number", "="] and _ENDS_A_PHRASE.search(
+        text, max(0, run[0].start - 9), run[0].start
+    ):
+        return _read(run[1:], text, retry=retry)
     start, end = run[0].start, run[-1].end
+    if text[start:end] in ("e", "i") and not text.endswith(("is ", "$", "("), 0, start):
+        return []
     if start and text[start - 1].isalpha() and text[start - 1].isascii() and run[0].kind == "number":
+        return []
+    if text[start:end] == "one" and _PRONOUN.search(text, max(0, start - 12), start):
         return []
     is_piece = run[-1].kind in _BINARY or (run[0].kind in _BINARY and run[0].kind not in "-±")
     is_piece |= run[0].kind == "-" and len(run) > 2 and run[1].spaced and run[1].kind == "number"
@@ -158,7 +171,11 @@ def _tidied(run: list[Token], text: str) -> tuple[list[Token], bool]:
             start += 1
         elif is_emphasis or (first.kind == last.kind == "_"):
             start, end = start + 1, end - 1
-        elif (first.kind in _OPENING and excess > 0) or first.kind in _CLOSING or (first.text and first.kind in "+*/"):
+        elif (
+            (first.kind in _OPENING and excess > 0)
+            or first.kind in _CLOSING
+            or (first.text and first.kind in ("+", "*", "/", "choose"))
+        ):
             start, excess = start + 1, excess - (first.kind in _OPENING) + (first.kind in _CLOSING)
         elif (last.kind in _CLOSING and excess < 0) or last.kind in _OPENING:
             end, excess = end - 1, excess + (last.kind in _CLOSING) - (last.kind in _OPENING)
@@ -206,4 +223,5 @@ def _chained(found: list[Mention], text: str) -> list[Mention]:
 
 def _is_formula(node: Node, rough: bool) -> bool:
     node = node.args[-1] if node.op == "chain" else node
-    return node.op in ("call", "apply", "multiply", "power", "add") or (rough and node.op == "divide")
+    is_work = node.op in ("call", "apply", "multiply", "power", "add") or (rough and node.op == "divide")
+    return is_work and is_constant(node)

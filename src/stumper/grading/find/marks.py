@@ -5,6 +5,7 @@ from collections import deque
 from typing import Literal, NamedTuple
 
 from stumper.grading.find.sentences import after_bullet, sentence_end, trimmed
+from stumper.grading.patterns import pattern
 
 MOST_MARKS = 200
 """Only this many marks of each kind are read, counting from the end."""
@@ -22,17 +23,17 @@ class Mark(NamedTuple):
     """False if the text ends before the mark does."""
 
 
-_BOX = re.compile(r"\\(?:boxed|fbox|framebox|beginboxed)(?:\s{0,9}\{| (?=[\w-]))|\x08oxed\{|<\|begin_of_box\|>")
-_BRACE = re.compile(r"\\[\\{}]|[{}]")
-_UNBRACED = re.compile(r"[^\s$]{1,100}")
-_TAG = re.compile(r"<(/?)(?:final[_ -]?)?(?:answer|result|solution)>|\[(/?)(?:FINAL[_ ])?ANSWER\]", re.I)
-_WORD = re.compile(r"nswer|NSWER|答案|(?:orrect|ight|est) (?:option|choice)|Ответ|Відповідь|Respuesta|Réponse|Antwort")
-_FIELD = re.compile(
+_BOX = pattern(r"\\(?:boxed|fbox|framebox|beginboxed)(?:\s{0,9}\{| (?=[\w-]))|\x08oxed\{|<\|begin_of_box\|>")
+_BRACE = pattern(r"\\[\\{}]|[{}]")
+_UNBRACED = pattern(r"[^\s$]{1,100}")
+_TAG = pattern(r"<(/?)(?:final[_ -]?)?(?:answer|result|solution)>|\[(/?)(?:FINAL[_ ])?ANSWER\]", re.I)
+_WORD = pattern(r"nswer|NSWER|答案|(?:orrect|ight|est) (?:option|choice)|Ответ|Відповідь|Respuesta|Réponse|Antwort")
+_FIELD = pattern(
     r"""["']\s{0,9}:\s{0,9}(?:"(?P<text>(?:[^"\\]|\\.)*+)"|'(?P<quoted>[^'\n]*+)'
     |(?P<list>\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])|\{(?P<fields>[^{}]*+)\}|(?P<bare>[^\n"}]*+))""",
     re.X | re.S,
 )
-_LINK = re.compile(
+_LINK = pattern(
     r"""s?(?:\(s\))?
     (?:\ (?:to|for|in|as)\ [^.:\n]{1,80}?|\ \([^()\n]{1,40}\)|,\ [^.,:\n]{1,40},|\ here|\ choice|\ option)??
     [*_}]{0,3}(?: \ {0,3}[:：=] | [是为]：? | \ [-–—→]\ | (?P<heading>[ \t]*(?=\r?\n))
@@ -40,16 +41,16 @@ _LINK = re.compile(
         \ (?:is|are|remains|becomes|(?:would|should|must|will|has\ to|seems\ to|appears\ to)\ be)\b[*_]{0,3}\ ?:? )""",
     re.X | re.I,
 )
-_HEADING = re.compile(r"(?:^|\n)[^\w\n]{0,12}(?:(?:the |my )?(?:final|correct|short) )?a$", re.I)
-_NOT_MINE = re.compile(
+_HEADING = pattern(r"(?:^|\n)[^\w\n]{0,12}(?:(?:the |my )?(?:final|correct|short) )?a$", re.I)
+_NOT_MINE = pattern(
     r"(?:wrong|incorrect|previous|earlier|initial|first|original|naive|tempting|intuitive|common|your|their|his|her|an|"
     r"(?:if|whether|that|check|verify|sure) (?:the|my|our|this)(?: final)?(?<!that the)(?<!that the final)) a$",
     re.I,
 )
-_LAST_LINE = re.compile(r"(?:####|A:)[ \t]*(?=\S)")
-_HASHES = re.compile(r"(?:^|(?<=\s))#### (?=[-$\\(\[]*+\d[^\sa-zA-Z]*+[ \t]*$)", re.M)
-_LEAD = re.compile(r"(?:\s|[*_]{1,3}(?=\s)|:|\\\]|\$\$(?=\s*\n\s*\n)){0,200}")
-_NEXT_LINE = re.compile(r"[ \t\r]*\n")
+_LAST_LINE = pattern(r"(?:####|A:)[ \t]*(?=\S)")
+_HASHES = pattern(r"(?:^|(?<=\s))#### (?=[-$\\(\[]*+\d[^\sa-zA-Z]*+[ \t]*$)", re.M)
+_LEAD = pattern(r"(?:\s|[*_]{1,3}(?=\s)|:|\\\]|\$\$(?=\s*\n\s*\n)){0,200}")
+_NEXT_LINE = pattern(r"[ \t\r]*\n")
 
 
 def marks(text: str) -> list[Mark]:
@@ -67,8 +68,8 @@ def marks(text: str) -> list[Mark]:
     return kept
 
 
-def _last(pattern: re.Pattern[str], text: str) -> deque[re.Match[str]]:
-    return deque(pattern.finditer(text), MOST_MARKS)
+def _last(sought: re.Pattern[str], text: str) -> deque[re.Match[str]]:
+    return deque(sought.finditer(text), MOST_MARKS)
 
 
 def _boxes(text: str) -> list[Mark]:

@@ -2,16 +2,18 @@
 
 import re
 
-_THINKING = re.compile(
+from stumper.grading.patterns import pattern
+
+_THINKING = pattern(
     r"""<(?P<slash>/?)(?:\w+:)?(?:think|thinking|thought|reasoning|scratchpad|THINK|THINKING)>
     | <\|(?:begin|(?P<end>end))_of_thought\|> | <\|(?:START|(?P<END>END))_THINKING\|>
     | \[(?P<square>/?)THINK\] | ◁(?P<triangle>/?)think▷
     | <\|channel\|>(?:analysis|(?P<final>final))<\|message\|>""",
     re.X,
 )
-_NEXT_TURN = re.compile(r"<\|(?:im_start\|>\s?user|im_end\|>|eot_id\|>|endoftext\|>)|</s>")
-_NOISE = re.compile(r"<<[^<>\n]{1,200}>>|<\|\w{1,30}\|>|<｜[^｜]{1,30}｜>|</?(?:b|strong|em|i|p|br|u) ?/?>")
-_FENCE = re.compile(r"```+[ \t]*([\w+#-]*)(.*?)(?:```+|\Z)|\[asy\].*?(?:\[/asy\]|\Z)", re.S)
+_NEXT_TURN = pattern(r"<\|(?:im_start\|>\s?user|im_end\|>|eot_id\|>|endoftext\|>)|</s>")
+_NOISE = pattern(r"<(?:<[^<>\n]{1,200}+>>|\|(?!\w+_box)\w{1,30}+\|>|｜[^｜]{1,30}+｜>|/?(?:b|strong|em|i|p|br|u) ?/?>)")
+_FENCE = pattern(r"```+[ \t]*([\w+#-]*)(.*?)(?:```+|\Z)|\[asy\].*?(?:\[/asy\]|\Z)", re.S)
 _PLAIN_FENCES = frozenset(
     {"json", "text", "txt", "plaintext", "latex", "tex", "math", "markdown", "md", "output", "xml"}
 )
@@ -19,12 +21,12 @@ _LANGUAGES = frozenset({"python", "py", "python3", "c", "cpp", "c++", "java", "j
 _CODE_LINE = r"""(?: def\ \w+\( | import\ [\w.]+(?:\ as\ \w+|(?:,\ \w+)*);?$ | from\ [\w.]+\ import\ | \#include\b
     | (?:print|console\.log|printf|System\.out\.println)\( | for\ \w+(?:,\ \w+)?\ in\ (?:range|\w+[.(]|\w+:$)
     | function\ \w+\( | (?:public|int|void)\ (?:static|class|main)\b | return\ \S+;?$ | >>>\ )"""
-_CODE = re.compile(rf"^[ \t]{{0,16}}{_CODE_LINE}.*+(?:\n(?:[ \t]{{2}}.*+|\}};?$))*+", re.X | re.M)
-_CODE_HINT = re.compile(r"def |import |print|return |#include|\.log\(|function \w+\(| main\(| in range|>>> ")
-_ESCAPED_CHARACTER = re.compile(r"\\u(00[a-f][0-9a-f]|[02][1-3][0-9a-f]{2})")
-_DOUBLED_COMMAND = re.compile(r"\\\\(?:[a-z]{2}|[{(])")
-_SINGLE_BEGIN = re.compile(r"\\(?<!\\\\)begin")
-_ASSIGNMENT = re.compile(r"^[a-z_]\w* [-+*/]?= [^\n]*+$", re.M)
+_CODE = pattern(rf"^[ \t]{{0,16}}{_CODE_LINE}.*+(?:\n(?:[ \t]{{2}}.*+|\}};?$))*+", re.X | re.M)
+_CODE_HINT = pattern(r"def |import |print|return |#include|\.log\(|function \w+\(| main\(| in range|>>> ")
+_ESCAPED_CHARACTER = pattern(r"\\u(00[a-f][0-9a-f]|[02][1-3][0-9a-f]{2})")
+_DOUBLED_COMMAND = pattern(r"\\\\(?:[a-z]{2}|[{(])")
+_SINGLE_BEGIN = pattern(r"\\(?<!\\\\)begin")
+_ASSIGNMENT = pattern(r"^[a-z_]\w* [-+*/]?= [^\n]*+$", re.M)
 
 
 def visible(text: str) -> str:

@@ -7,6 +7,7 @@ from stumper.grading.find.reader import COMMON_WORDS, Mention, Reader, stems
 from stumper.grading.find.sentences import trimmed
 from stumper.grading.find.wording import undressed, words
 from stumper.grading.maths.spelling import vocabulary
+from stumper.grading.patterns import pattern
 
 _LONGEST = 5000
 _OPENERS = COMMON_WORDS | vocabulary(
@@ -14,14 +15,14 @@ _OPENERS = COMMON_WORDS | vocabulary(
     clue based given after before checking check wait hmm actually yes note conclusion solution explanation everyone
     nobody none one here also again putting combining using according otherwise sure okay hope"""
 )
-_NAME = re.compile(r"(?<![\w\\])[^\W\d_a-z][^\W\d_]+(?:(?:[ -]| (?:of|de|van|von|da) )[A-ZÀ-Þ][^\W\d_]+)*")
-_YES_NO = re.compile(
+_NAME = pattern(r"(?<![\w\\])[^\W\d_a-z][^\W\d_]+(?:(?:[ -]| (?:of|de|van|von|da) )[A-ZÀ-Þ][^\W\d_]+)*")
+_YES_NO = pattern(
     r"\b(?:(yes|true)|(?:no|false))\b(?! (?!because|since|as\b|it\b|the\b|and\b|or\b|if\b)[a-z\d]|-\w)", re.I
 )
-_NEGATION = re.compile(r"\b(?:not|no|never|cannot|impossible)\b|n['’]t\b", re.I)
-_EMPHASIS = re.compile(r"\*\*([^*\n]{1,300}[^*\n:])\*\*(?!:)")
-_COPULA = re.compile(r"(?:\b(?:is|are|was|be)\b:?|:)\s+")
-_EXPLANATION = re.compile(r",? (?:because|since|as it|which)\b| \((?=[a-z])| [—–] ")
+_NEGATION = pattern(r"\b(?:not|no|never|cannot|impossible)\b|n['’]t\b", re.I)
+_EMPHASIS = pattern(r"\*\*([^*\n]{1,300}[^*\n:])\*\*(?!:)")
+_COPULA = pattern(r"(?:\b(?:is|are|was|be)\b:?|:)\s+")
+_EXPLANATION = pattern(r",? (?:because|since|as it|which)\b| \((?=[a-z])| [—–] ")
 
 
 def _bare(text: str, start: int, end: int) -> tuple[int, int]:
@@ -85,6 +86,8 @@ class YesNo(Reader):
             truth = "yes" if bool(word[1]) != denied else "no"
             found.append(Mention(word.start() - 4 * denied, word.end(), truth, is_adjective and word.end() < end - 4))
         sentence = text[start:end]
+        if not found and sentence.startswith("No such "):
+            return [Mention(start, start + 2, "no")]
         if (
             found
             or len(self.asked) < 2

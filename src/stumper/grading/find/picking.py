@@ -5,50 +5,53 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from stumper.grading.find.reader import Mention, Reader, stems
+from stumper.grading.patterns import pattern
 
 _DRESS = r"""(?:[\s$*_"“”'(){}]|\\[()\[\]]|\\(?:boxed|text\w{0,2}))*+"""
-_DENIED_BEFORE = re.compile(
+_DENIED_BEFORE = pattern(
     r"(?:\bnot|n['’]t|\bcannot|\bnever|\bneither|\bnor|rather than|instead of|other than|\bexcept|\bunlike|"
     r"(?:is|be|are) (?:more|less|greater|fewer|larger|smaller) than|as opposed to|rules? out|ruling out|"
     r"eliminat(?:e|es|ing)|exclud(?:e|es|ing)|≠|\\neq?)"
     rf"(?: (?:be|been|have been|equal|to|the|a|an|just|simply|really|option|choice))*{_DRESS}$",
     re.I,
 )
-_DENIED_AFTER = re.compile(
+_DENIED_AFTER = pattern(
     rf"{_DRESS}(?:or (?:more|less|fewer|above|below)\b(?! [a-z])|(?:is|are|was|would be|must be) (?:\w+ly )?(?:wrong|"
     rf"incorrect|impossible|eliminated|ruled out|"
     rf"excluded|"
     r"too (?:high|low|many|few|large|small)|not (?:the|correct|right|possible|it)\b)|isn['’]t|can(?:not|['’]t) be)"
 )
-_SIDE_CLAUSE = re.compile(
+_SIDE_CLAUSE = pattern(
     r"\b(?:because|since|given that|assuming|although|though|whereas|while|unless|if|when|after|where|"
     r"(?:might|may|could) (?:think|say|guess|assume|expect)|as (?:there|it|we|he|she|they|shown|the)|"
     r"compared (?:to|with)|followed by|out of|"
     r"who\b(?=[^,]*,)|which (?!is (?:equal|a total|\W*\d)|means|gives|equals|makes|leaves|would (?:be|make|"
     r"leave)))\b[^,;:]*|"
-    r"\([^()]*\)",
+    r"(?<![\\\w])\([^()]*\)",
     re.I,
 )
-_MAIN_CLAUSE = re.compile(r"\b(?:so|then|therefore|thus|hence|that means|there (?:will|would))\b")
-_OR = re.compile(
+_MAIN_CLAUSE = pattern(r"\b(?:so|then|therefore|thus|hence|that means|there (?:will|would))\b")
+_OR = pattern(
     rf"(?:(?: ?[a-z%]{{1,15}}+){{0,2}}?|\W{{0,4}}if [^,.]{{1,60}}?){_DRESS}[,;]?{_DRESS}(?:or|and/or|maybe|"
     rf"possibly|perhaps|alternatively)\b"
     rf"(?:,? (?:maybe|perhaps|possibly|else|even|it (?:could|might|may) be|option),?)*{_DRESS}",
     re.I,
 )
-_RANGE = re.compile(rf"{_DRESS}(?:to|and){_DRESS}")
-_COMMA = re.compile(rf"{_DRESS}(?:[,;&]{_DRESS}(?:and)?|and){_DRESS}")
-_ASSERTED = re.compile(
+_RANGE = pattern(rf"{_DRESS}(?:to|and){_DRESS}")
+_COMMA = pattern(rf"{_DRESS}(?:[,;&]{_DRESS}(?:and)?|and){_DRESS}")
+_ASSERTED = pattern(
     r"(?:\b(?:is|are|was|were|be|equals?|gets?|gives?(?: us)?|total(?: of)?|choose|pick|select|with option|leaves|"
-    r"leaving|but|it['’]s|that['’]s|(?:equal|comes|rounds|simplifies|corresponds) to|matches)|[:=→])"
+    r"leaving|yield(?:s|ing)|giving|but|it['’]s|that['’]s|(?:equal|comes|rounds|simplifies|corresponds) to|"
+    r"matches)|[:=→])"
     rf"(?: (?:approximately|about|roughly|around|exactly|only|just|now|indeed|therefore|the|option|choice))*{_DRESS}$",
     re.I,
 )
-_OBLIQUE = re.compile(
+_OBLIQUE = pattern(
     rf"\b(?:in|for|with|of|on|at|than|per|by|from|to|the|all|those|these|each|every|into){_DRESS}$", re.I
 )
-_SUBJECT = re.compile(rf"{_DRESS}(?:is|must be|was) (?:the|our|my|correct|right)\b")
-_NEXT_WORDS = re.compile(r"(?:[\s$*]|\\\))*+([a-z]+(?: [a-z]+)?)")
+_SUBJECT = pattern(rf"{_DRESS}(?:is|must be|was) (?:the|our|my|correct|right)\b")
+_ENDS = pattern(rf"{_DRESS}(?:\.(?!\d)|$)")
+_NEXT_WORDS = pattern(r"(?:[\s$*]|\\\))*+([a-z]+(?: [a-z]+)?)")
 
 
 class Pick(NamedTuple):
@@ -81,7 +84,7 @@ def pick(reader: Reader, text: str, start: int, end: int, *, marked: bool = Fals
     preferences: list[Callable[[Mention], bool]] = [
         lambda mention: is_bold(text, mention),
         lambda mention: not mention.weak,
-        lambda mention: not any(low < mention.start and mention.end <= high for low, high in sides),
+        lambda mention: not any(_is_within(text, mention, *side) for side in sides),
         lambda mention: (
             not reader.is_echo(mention) or _standing(reader, text, mention) >= 2 + 2 * reader.is_restated(text, mention)
         ),
@@ -104,13 +107,20 @@ def _side_clause(text: str, clause: re.Match[str]) -> tuple[int, int]:
     return clause.start(), resumed.start() if resumed else clause.end()
 
 
+def _is_within(text: str, mention: Mention, start: int, end: int) -> bool:
+    """Whether a side clause holds the mention. In "…, which brings it to 11 + 10 = 21" the clause is the point."""
+    carries_on = mention.result and text.startswith("which", start)
+    return start <= mention.start and mention.end <= end and not carries_on
+
+
 def _standing(reader: Reader, text: str, mention: Mention) -> int:
     """How much the words around a mention present it as the answer."""
     before = text[max(0, mention.start - 40) : mention.start]
     following = _NEXT_WORDS.match(text, mention.end, mention.end + 40)
     names_the_thing = following and stems(following[1]) & stems(" ".join(reader.ask.split()[:4]))
     if mention.result or _ASSERTED.search(before) or _SUBJECT.match(text, mention.end):
-        return 2 + 2 * bool(names_the_thing)
+        is_last_word = bool(_ENDS.match(text, mention.end, mention.end + 12))
+        return 2 + max(2 * bool(names_the_thing), 2 * mention.result, 2 * is_last_word)
     if before.endswith((" of the ", " of his ", " of her ", " of their ")):
         return -1
     is_oblique = _OBLIQUE.search(before) or (following and following[1].endswith((" than", "each")))
@@ -128,6 +138,9 @@ def _is_hedged(reader: Reader, text: str, best: Mention, offered: list[Mention],
             is_list
             and (marked or "and" in gap or len(offered) > 2)
             and not re.match(r" [a-z]", text[second.end : second.end + 2])
+        )
+        is_list = is_list or (
+            marked and gap == " " and not second.weak and not text[second.end : second.end + 2].strip(" .").isalpha()
         )
         is_choice = _OR.fullmatch(gap) and not re.match(r" (?:more|less|fewer)", text[second.end : second.end + 6])
         if first is not second and (is_choice or is_range or is_list) and not reader.agree(first, second):

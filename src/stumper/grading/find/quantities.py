@@ -13,15 +13,18 @@ from stumper.grading.maths.parser import read
 from stumper.grading.maths.regions import named_set
 from stumper.grading.maths.scalars import Comparison
 from stumper.grading.maths.tree import Node, Unreadable, is_constant, number, variables, walk
+from stumper.grading.patterns import pattern
 
-_HAS_NUMBER = re.compile(rf"[\dπ∞½-¾¼\\]|\b(?:{'|'.join(numerals.SMALL)}|pi|infinity|dozen|hundred|thousand)\b", re.I)
-_PLAIN_NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?|[a-z]+")
-_DECIMAL_COMMA = re.compile(r"-?\d+,\d\d?")
-_NONE = re.compile(r"\b(?:there (?:are|is|were) (?:no|none)\b|none of the)", re.I)
-_JOINS = re.compile(r"(?:[\s$*,;]|\\[()\[\]]|\\q?quad)*+(?:(and|or)\b)?(?:[\s$*•]|\\[()\[\]]|- )*+")
-_LEADS_TO_BOX = re.compile(r"&?\s?(=|≈|\\approx)\s{0,3}\$?$")
-_OPENS_FORMULA = re.compile(r"[$=&\n:≈]|\\[(\[\\]|\\(?:approx|implies|\w*arrow|q?quad)|(?<![\\\w])[A-Za-z]{2,},? ")
-_FOLLOWS_BOX = re.compile(r"\}\s?=\s?(?P<right>[\d,{}]+)(?:\s?(?:\.?\$|\\[)\]])|\.(?!\d)|\s*$)")
+_HAS_NUMBER = pattern(rf"[\dπ∞½-¾¼\\]|\b(?:{'|'.join(numerals.SMALL)}|pi|infinity|dozen|hundred|thousand)\b", re.I)
+_PLAIN_NUMBER = pattern(r"\d[\d,]*(?:\.\d+)?|[a-z]+")
+_DECIMAL_COMMA = pattern(r"-?\d+,\d\d?")
+_BULLET = pattern(r"^ *(?:[-*•]|\d\d?[.)]) +", re.M)
+_SENTENCE = pattern(r"[A-Za-z']+,?(?: [A-Za-z']{2,},?){3}+(?![ a-z]{0,40}[=:])")
+_NONE = pattern(r"\b(?:there (?:are|is|were) (?:no|none)\b|none of the)", re.I)
+_JOINS = pattern(r"(?:[\s$*,;]|\\[()\[\]]|\\q?quad)*+(?:(and|or)\b)?(?:[\s$*•]|\\[()\[\]]|- )*+")
+_LEADS_TO_BOX = pattern(r"&?\s?(=|≈|\\approx)\s{0,3}\$?$")
+_OPENS_FORMULA = pattern(r"[$=&\n:≈]|\\[(\[\\]|\\(?:approx|implies|\w*arrow|q?quad)|(?<![\\\w])[A-Za-z]{2,},? ")
+_FOLLOWS_BOX = pattern(r"\}\s?=\s?(?P<right>[\d,{}]+)(?:\s?(?:\.?\$|\\[)\]])|\.(?!\d)|\s*$)")
 
 
 class Quantities(Reader):
@@ -38,6 +41,8 @@ class Quantities(Reader):
         start, end = trimmed(text, start, end, ' \t\r\n*"“”`')
         end -= text.endswith(".", start, end) and not text.endswith("right.", start, end)
         start, end = trimmed(text, start, end, ' *"“”`')
+        if _SENTENCE.match(text, start, end) and not numerals.IN_WORDS.match(text, start, end):
+            return None
         value = read(self.respelled(text[start:end]))
         if value and value.op == "tuple" and text[max(0, start - 3) : start].rstrip().endswith('":'):
             value = value._replace(text="matrix")  # JSON has only square brackets.
@@ -58,12 +63,16 @@ class Quantities(Reader):
             return written.replace(",", ".")
         if ratio := re.fullmatch(r"(\d+) to (\d+)", written):
             return f"({ratio[1]}):({ratio[2]})"
-        if "\n" in written:
-            written = re.sub(r"(?m)^ *(?:[-*•]|\d\d?[.)]) +", "", written)
+        if "\n" in written and all(_BULLET.match(line) for line in written.splitlines() if line.strip()):
+            written = _BULLET.sub("", written)
         written = re.sub(r"^<([^<>]+)>$", r"(\1)", written)
         if self.shape in ("list", "pair") and re.fullmatch(r"-?\d+(?:,[1-9]\d\d)+", written):
             return written.replace(",", ", ")
-        if self.shape in ("number", "formula") and r"\begin{matrix}" in written and "&" not in written:
+        if (
+            r"\begin{matrix}" in written
+            and "&" not in written
+            and (self.shape != "pair" and (not self.several or "," in written))
+        ):
             return re.sub(r"\\(?:begin|end)\{matrix\}|\\\\", " ", written)  # A column used only for layout.
         return (
             re.sub(r'"?([A-Za-z]+)_?(\d?)":', lambda key: f"{key[1]}{key[2] and '_'}{key[2]} =", written)
@@ -91,7 +100,7 @@ class Quantities(Reader):
             return mention
         if not re.match(r"!\**(?:\s*$|\s*\n| [^a-z=])", text[mention.end - 1 : mention.end + 5]):
             return mention
-        return mention._replace(value=Node("chain", (value, value.args[0]), "≈"))
+        return mention._replace(value=Node("either", (value, value.args[0])))
 
     def mentions(self, text: str, start: int, end: int) -> list[Mention]:
         if self.shape == "number" and not _HAS_NUMBER.search(text, start, end):
@@ -108,14 +117,14 @@ class Quantities(Reader):
     def has_shape(self, value: Node) -> bool:
         last = claim(value).values[0]
         if self.shape == "number":
-            return is_constant(last)
+            return is_constant(last) or (last.op == "multiply" and variables(last) <= set("gmL"))
         if self.shape == "time":  # 7:32 may also be a ratio.
             return last.op in ("clock", "ratio", "divide")
         if self.shape == "formula":
             return bool(variables(value)) and value.op not in ("variable", "apply")
         if self.shape == "list":
             return not (value.op in ("variable", "apply", "tuple") and variables(value))
-        return value.op == "chain" or (
+        return (value.op == "chain" and (self.shape != "pair" or not is_constant(last))) or (
             value.op not in ("variable", "apply")
             and not is_constant(last)
             and not all(part.op == "variable" for part in value.args)

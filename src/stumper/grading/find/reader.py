@@ -7,15 +7,16 @@ from typing import Any, NamedTuple
 
 from stumper.grading.find.sentences import sentences
 from stumper.grading.maths.spelling import vocabulary
+from stumper.grading.patterns import pattern
 
 COMMON_WORDS = vocabulary(
     """a an the of in on at to for from by with and or but is are was were be been being it its this that these those he
     she they his her their him them we you i my our your how many much what which who whom when where why does do did
     will would can could should have has had there as if then than so not no all any some each into about"""
 )
-_WORDS = re.compile(r"[a-z]+")
-_NEXT_WORD = re.compile(r" [a-z]+")
-_ASKS = re.compile(r"\?|^(?:find|compute|calculate|determine|what|how|who|which|evaluate)\b", re.I)
+_WORDS = pattern(r"[a-z]+")
+_NEXT_WORD = pattern(r" [a-z]+")
+_ASKS = pattern(r"\?|^(?:find|compute|calculate|determine|what|how|who|which|evaluate)\b", re.I)
 
 
 class Mention(NamedTuple):
@@ -42,7 +43,7 @@ class Reader(ABC):
     is_mathematical = False
 
     def __init__(self, question: str) -> None:
-        self.question = question[-5000:]
+        self.question = question
 
     @abstractmethod
     def mentions(self, text: str, start: int, end: int) -> list[Mention]:

@@ -2,25 +2,25 @@
 
 import re
 
+from stumper.grading.patterns import pattern
+
 Span = tuple[int, int]
 
 _DISPLAY = r"\$\$[^$]{1,2000}+\$\$|\\\[(?:[^\\]|\\[^\[\]]){1,2000}+\\\]|\\\((?:[^\\]|\\[^()]){1,2000}+\\\)"
 _ENVIRONMENT = r"\\begin\{(?P<name>[a-zA-Z*]{1,12})\}(?:[^\\]|\\(?!begin\{(?P=name)\})){1,2000}?\\end\{(?P=name)\}"
 _INLINE = r"(?<!\\)\$(?:[^$\n\\]|\\.){1,1000}+\$(?!\d)"
-_MATHS = re.compile(f"{_DISPLAY}|{_ENVIRONMENT}|{_INLINE}", re.S)
-_COMMANDS = re.compile(r"\\(?:text|mbox|math|operatorname)\w*\s?\{[^{}]*\}|\\[A-Za-z]+")
-_TWO_WORDS = re.compile(r"[A-Za-z]{2,}[,.]? [A-Za-z]{3,}|^\$[\d,.]+ [a-z]{2,} ")
-_STOP = re.compile(r"[.?!\n。$\\]")
-_BLOCK = re.compile(f"{_DISPLAY}|{_ENVIRONMENT}", re.S)
-_FULL_STOP = re.compile(
-    r"""\n | 。 | (?<=\d)!(?=\ [A-Z][a-z])
+_MATHS = pattern(f"{_DISPLAY}|{_ENVIRONMENT}|{_INLINE}", re.S)
+_COMMANDS = pattern(r"\\(?:text|mbox|math|operatorname)\w*\s?\{[^{}]*\}|\\[A-Za-z]+")
+_TWO_WORDS = pattern(r"[A-Za-z]{2,}[,.]? [A-Za-z]{3,}|^\$[\d,.]+ [a-z]{2,} ")
+_STOP = pattern(r"[.?!\n。$\\]")
+_BLOCK = pattern(f"{_DISPLAY}|{_ENVIRONMENT}", re.S)
+_FULL_STOP = pattern(
+    r"""(?<![a-z:])\n | \n(?![ \n]{0,9}(?:\\\[|\$\$)) | 。 | (?<=\d)!(?=\ [A-Z][a-z])
     | (?<!\b[A-Za-z]\.[a-z])(?<!\bvs)(?<!\bMrs)(?<!\b[MD][rs])(?<!approx)(?<!\bsq)(?<!\.\.)(?<!\\right)
       (?:[.?]|(?<![\d)}!])(?<!\b[a-z])!)[*"”)$]{0,3}(?=\s|$)""",
     re.X,
 )
-_BULLET = re.compile(
-    r"[ \t]*(?:[-*•+]|\d{1,2}[.)](?!(?<=^\d\d\.) )(?!(?<=^[02-9]\.) )|\(\d{1,2}\)|#{1,6}|>)[ \t]+(?=\S)"
-)
+_BULLET = pattern(r"[ \t]*(?:[-*•+]|\d{1,2}[.)](?!(?<=^\d\d\.) )(?!(?<=^[02-9]\.) )|\(\d{1,2}\)|#{1,6}|>)[ \t]+(?=\S)")
 
 
 def maths_spans(text: str, start: int, end: int) -> list[Span]:

@@ -3,11 +3,13 @@
 import re
 import unicodedata
 
-_DRESS = re.compile(
+from stumper.grading.patterns import pattern
+
+_DRESS = pattern(
     r"\\(?:text\w*|math\w+|mbox|boxed|operatorname|q?quad|left|right(?!a))|\\[,;:! ()\[\]]|[*_`$\"“”\u200b]"
 )
-_ARROWS = re.compile(r"\\(?:rightarrow|to|succ|prec|gt|lt)\b")
-_WORD = re.compile(r"(?:(?<![\w)])-(?=\d))?\w+(?:[.'’]\w+)*[+#]*")
+_ARROWS = pattern(r"\\(?:rightarrow|to|succ|prec|gt|lt)\b")
+_WORD = pattern(r"(?:(?<![\w)])-(?=\d))?\w+(?:[.'’]\w+)*[+#]*")
 _FILLERS = frozenset({"the", "and", "then"})
 
 

@@ -174,6 +174,8 @@ class Atoms(Cursor, ABC):
         return value
 
     def braced(self) -> Node:
+        if self.at("variable", ":", "variable") and self.peek(3).kind != "}":
+            return self.set("}")
         found, _ = self.members()
         value = found[0] if len(found) == 1 else Node("set", tuple(found))
         if self.accept(r"\over"):
@@ -185,8 +187,8 @@ class Atoms(Cursor, ABC):
         self.expect("}")
         return value
 
-    def set(self) -> Node:
-        if self.accept(r"\}"):
+    def set(self, closing: str = r"\}") -> Node:
+        if self.accept(closing):
             return Node("set")
         if self.at("variable", ":") or self.at("variable", "|") or self.at("variable", "∈", "variable"):
             name = self.script()
@@ -195,7 +197,7 @@ class Atoms(Cursor, ABC):
             value = self.such_that(name)
         else:
             value = Node("set", tuple(self.members()[0]))
-        self.expect(r"\}")
+        self.expect(closing)
         return value
 
     def such_that(self, name: Node) -> Node:

@@ -7,14 +7,15 @@ from typing import NamedTuple
 from stumper.grading.maths import units
 from stumper.grading.maths.points import same_value
 from stumper.grading.maths.scalars import Comparison, precision, rounds_to, same_scalar
-from stumper.grading.maths.tree import COLLECTIONS, Node, Unreadable, is_constant, is_count, variables, walk
+from stumper.grading.maths.tree import COLLECTIONS, Node, Unreadable, is_constant, is_count, number, variables, walk
 
 
 class Claim(NamedTuple):
     label: Node | None
     """What is being given a value, such as x or f(n)."""
     values: tuple[Node, ...]
-    """Ways of writing that value, the exact ones first."""
+    """The sides that are set equal, the last one first."""
+    approximation: Node | None = None
 
 
 def is_equality(node: Node) -> bool:
@@ -47,8 +48,43 @@ def claim(node: Node) -> Claim:
         if sign == "≈":
             break
         exact.append(part)
-    rough = [part for _, part in parts[len(exact) :]]
-    return Claim(label, (*reversed(exact), *rough))
+    return Claim(label, tuple(reversed(exact)), parts[-1][1] if len(parts) > len(exact) else None)
+
+
+def standing(node: Node, terms: Comparison) -> tuple[Node, ...]:
+    """The forms of the one value that a chain ends on. However long it is, it never offers a second guess."""
+    _, (last, *earlier), approximation = claim(node)
+    if not is_constant(last):
+        return (last,)
+    forms = [last, *(side for side in earlier if is_constant(side) and _is_equal(side, last, terms))]
+    if approximation and is_constant(approximation) and _approximates(last, approximation, terms):
+        forms.append(approximation)
+    return tuple(forms)
+
+
+def _is_equal(left: Node, right: Node, terms: Comparison) -> bool:
+    loose = Comparison(terms.question, modulo=terms.modulo, budget=terms.budget)
+    try:
+        return same_scalar(left, right, loose) or is_rounding(left, right, terms) or is_rounding(right, left, terms)
+    except Unreadable:
+        return False
+
+
+def _approximates(exact: Node, rough: Node, terms: Comparison) -> bool:
+    """Whether "41.7 ≈ 42" or "1,234 ≈ 1,200" is fair."""
+    whole = rough.args[0] if rough.op in ("unit", "percent", "degrees") else rough
+    digits = whole.args[0] if whole.op == "negate" else whole
+    if digits.op != "number" or not digits.text.isdecimal():
+        return _is_equal(exact, rough, terms)
+    zeros = len(digits.text) - len(digits.text.rstrip("0"))
+    zeros *= zeros > 1
+    scaled = number(f"{digits.text[: len(digits.text) - zeros]}.0e{zeros}")
+    decimal = whole._replace(args=(scaled,)) if whole.op == "negate" else scaled
+    try:
+        sides = [exact, Node("multiply", (exact, number(100)))][: 1 + (rough.op == "percent")]
+        return any(rounds_to(side, decimal, terms.budget, slack=Fraction(9999, 1000)) for side in sides)
+    except Unreadable:
+        return False
 
 
 def _is_working(part: Node, last: Node) -> bool:
@@ -74,13 +110,11 @@ def is_false(node: Node, terms: Comparison) -> bool:
 
 
 def _holds(left: Node, right: Node, terms: Comparison) -> bool:
-    loose = Comparison(modulo=terms.modulo, budget=terms.budget)
+    """What cannot be evaluated is not known to be false."""
     try:
-        if same_scalar(left, right, loose) or is_rounding(left, right, terms) or is_rounding(right, left, terms):
+        if same_value(left, right, terms.budget):
             return True
-        if _is_conversion(left, right):
-            return True
-        return runs_on(left, right, terms)
+        return _is_equal(left, right, terms) or _is_conversion(left, right) or _runs_on(left, right, terms)
     except Unreadable:
         return True
 
@@ -100,7 +134,7 @@ def _is_conversion(left: Node, right: Node) -> bool:
     return bool(first) and first != second
 
 
-def runs_on(left: Node, right: Node, terms: Comparison) -> bool:
+def _runs_on(left: Node, right: Node, terms: Comparison) -> bool:
     """Whether the equals sign is used as a calculator's key, as in "3 + 5 = 8 × 2 = 16"."""
     while right.op in ("add", "multiply", "divide"):
         right = right.args[0]

@@ -4,14 +4,15 @@ import re
 from collections.abc import Sequence
 
 from stumper.grading.maths import arithmetic
-from stumper.grading.maths.chains import Claim, claim, is_equality, is_label, runs_on
+from stumper.grading.maths.chains import Claim, claim, is_equality, is_label, standing
 from stumper.grading.maths.matrices import worked_out
 from stumper.grading.maths.points import difference, proportion
 from stumper.grading.maths.regions import is_region, same_region
 from stumper.grading.maths.scalars import Comparison, same_scalar
-from stumper.grading.maths.tree import COLLECTIONS, Node, TooBig, Unreadable, is_constant, renamed, variables, walk
+from stumper.grading.maths.tree import COLLECTIONS, Node, TooBig, Unreadable, renamed, variables, walk
+from stumper.grading.patterns import pattern
 
-_ASKS_FOR_ORDER = re.compile(
+ASKS_FOR_ORDER = pattern(
     r"\b(?:(?<!any )order(?! to\b| does)|sort(?:ed)?|respectively|(?:least|smallest|greatest|largest) to)\b", re.I
 )
 _FLIPPED = str.maketrans("<>≤≥", "><≥≤")
@@ -24,6 +25,8 @@ def same(answer: Node, gold: Node, terms: Comparison) -> bool:
         return True
     if answer.op == gold.op == "number":
         return same_scalar(answer, gold, terms)
+    if answer.op == "either":
+        return any(_surely(reading, gold, terms) for reading in answer.args)
     if is_region(answer) or is_region(gold):
         try:
             return same_region(answer, gold, terms.budget) and not _about_other_axes(answer, gold)
@@ -98,8 +101,8 @@ def _same_statement(answer: Node, gold: Node, terms: Comparison) -> bool:
         return False
     if is_equality(answer) and not given.label and variables(answer) and not variables(gold):
         return False
-    given = _in_the_same_letters(given, wanted)
-    return any(_surely(value, target, terms) for value in _standing(given, terms) for target in wanted.values)
+    values = _in_the_same_letters(given._replace(values=standing(answer, terms)), wanted).values
+    return any(_surely(value, target, terms) for value in values for target in standing(gold, terms))
 
 
 def _gives_a_value(gold: Node, wanted: Claim, terms: Comparison) -> bool:
@@ -108,15 +111,6 @@ def _gives_a_value(gold: Node, wanted: Claim, terms: Comparison) -> bool:
         return not variables(gold)
     asked = len(variables(wanted.label)) > 1 and re.search(r"(?i)\b(?:value|find|compute|what)\b", terms.question)
     return is_label(wanted.label) or bool(asked and not re.search(r"(?i)equation|line|plane|curve", terms.question))
-
-
-def _standing(given: Claim, terms: Comparison) -> Sequence[Node]:
-    """The values that a chain stands by. In "3 + 5 = 8 × 2 = 16", 3 + 5 is only a step."""
-    last = given.values[0]
-    if variables(last) or not all(map(is_constant, given.values)):
-        return given.values[:1]
-    steps = {before for before in given.values for after in given.values[:8] if runs_on(before, after, terms)}
-    return [last, *(value for value in given.values[1:] if value not in steps)]
 
 
 def _in_the_same_letters(given: Claim, wanted: Claim) -> Claim:
@@ -174,7 +168,7 @@ def _same_collection(answer: Node, gold: Node, terms: Comparison) -> bool:
     if not kinds & {"list", "set"}:
         return answer.op == gold.op and _in_any_order(answer.args, gold.args, terms, repeats=answer.op != "without")
     in_letters = all(each.op in ("variable", "words") for each in second) and gold.text == ","
-    if gold.op == "list" and gold.text == "," and (wanted or in_letters or _ASKS_FOR_ORDER.search(terms.question)):
+    if gold.op == "list" and gold.text == "," and (wanted or in_letters or ASKS_FOR_ORDER.search(terms.question)):
         return _in_order(first, second, terms)
     return _in_any_order(first, second, terms, repeats="set" not in kinds)
 

@@ -3,6 +3,8 @@
 import re
 from fractions import Fraction
 
+from stumper.grading.patterns import pattern
+
 _CHUNK = 600
 """Python can be set to refuse conversions between int and str from 640 digits up."""
 
@@ -24,7 +26,7 @@ _BELOW_100 = rf"(?:(?:{_TENS})(?:[ -](?:{_UNITS}))?|{_TEENS}|{_UNITS}|zero)\b"
 _SCALE = rf"[ -](?:{'|'.join(SCALES)})\b"
 _WHOLE = rf"(?:{_BELOW_100}|a(?={_SCALE}))(?:(?:{_SCALE}){{1,2}}(?:,? (?:and )?{_BELOW_100})?){{0,9}}"
 _PART = rf"[ -](?P<part>{'|'.join(_PARTS)})s?\b"
-IN_WORDS = re.compile(
+IN_WORDS = pattern(
     rf"(?P<whole>{_WHOLE})(?:(?P<half> and a half)| point(?P<decimals>(?: (?:{_UNITS}|zero)\b)+)|"
     rf"{_PART}(?<!quarters)|(?<=three) (?P<quarters>quarters))?",
     re.I,

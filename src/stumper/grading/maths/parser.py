@@ -1,6 +1,7 @@
 """A Pratt parser: lists, then signs by their binding power, then what may follow a value."""
 
 from functools import lru_cache
+from itertools import pairwise
 
 from stumper.grading.maths import units
 from stumper.grading.maths.atoms import PRODUCT, Atoms
@@ -8,6 +9,7 @@ from stumper.grading.maths.numerals import SCALES
 from stumper.grading.maths.spelling import QUALIFIERS
 from stumper.grading.maths.tokens import Token, tokens
 from stumper.grading.maths.tree import Node, Unreadable, call, number, variables
+from stumper.grading.patterns import pattern
 
 RELATIONS = frozenset("=≈<>≤≥≠∈")
 SEPARATORS = frozenset({",", ";", "and", "or", "\n", "\\\\"})
@@ -19,6 +21,8 @@ _POWERS = {
     **dict.fromkeys(("*", "/", "mod"), PRODUCT),
     "choose": 60,
 }
+_EATEN = pattern(r"\f(?=rac)|\t(?=ext|imes|heta|frac)|\x08(?=[a-z])|\r(?=ight)")
+_ESCAPES = {"\f": r"\f", "\t": r"\t", "\b": r"\b", "\r": r"\r"}
 _JOINS = SEPARATORS.union(_POWERS)
 _JOINED = {"∪": "union", "∩": "intersection", "∖": "without", ":": "ratio", "*": "multiply", "+": "add"}
 _SIGNED = {"-": Node("negate"), "±": Node("either_sign", text="+"), "∓": Node("either_sign", text="-")}
@@ -31,7 +35,12 @@ def parse(text: str) -> Node:
     """The tree of a whole answer. Raises Unreadable."""
     if text.isascii() and text.isdecimal():
         return Node("number", (), text)
-    return parse_tokens(tokens(text))
+    return parse_tokens(tokens(restored(text)))
+
+
+def restored(text: str) -> str:
+    """With the commands that string escapes ate: a form feed before "rac" was \\frac."""
+    return _EATEN.sub(lambda eaten: _ESCAPES[eaten[0]], text)
 
 
 def parse_tokens(found: list[Token]) -> Node:
@@ -71,6 +80,19 @@ def _is_layout(before: str, kind: str, after: str) -> bool:
     return (kind == "." and after in (")", "]", "}")) or (kind == "," and after == "≈")
 
 
+def _is_only_a_remark(rest: list[Token], value: Node) -> bool:
+    """Whether what follows a value can be left out: "for any integer k" can, but "if …, or else 36" cannot."""
+    if not rest:
+        return True
+    kinds = [token.kind for token in rest]
+    if "\n" in kinds or any(token.kind == "." and after.spaced for token, after in pairwise(rest)):
+        return False
+    if variables(value.args[-1] if value.text == "=" else value) or value.op == "tuple":
+        return True
+    is_bracketed = kinds[0] == "(" and kinds[-1] == ")"
+    return _HEDGES.isdisjoint(token.text for token in rest) and (is_bracketed or "number" not in kinds)
+
+
 class Parser(Atoms):
     def answer(self) -> Node:
         members, joint = self.members(labelled=True)
@@ -78,8 +100,8 @@ class Parser(Atoms):
             members, joint = self.members(labelled=True)
         if self.peek().kind and not self.at_remark():
             raise Unreadable(f"{self.peek().text or self.peek().kind!r} is out of place")
-        if any(token.text in _HEDGES for token in self.tokens[self.place :]) and not variables(members[-1]):
-            raise Unreadable("it offers another answer")
+        if not _is_only_a_remark(self.tokens[self.place :], members[-1]):
+            raise Unreadable("it goes on to say more")
         return members[0] if len(members) == 1 else Node("list", tuple(members), joint)
 
     def at_remark(self) -> bool:
@@ -131,6 +153,9 @@ class Parser(Atoms):
             sign = self.peek().kind
             if sign not in _POWERS and least < PRODUCT and self.at_factor():
                 left, last = self.juxtaposed(left, last), "*"
+            elif sign == "/" and self.peek(1).kind == "word" and left.op != "words":  # $5/hour
+                self.next()
+                left, last = self.with_unit(left)._replace(text=""), ""
             elif _POWERS.get(sign, 0) > least and not self.at_trailing_word():
                 self.next()
                 left, last = self.infix(left, sign, last), sign
@@ -153,6 +178,8 @@ class Parser(Atoms):
                 return Node("chain", (*left.args, right), left.text + sign)
             return Node("chain", (left, right), sign)
         right = self.expression(_POWERS[sign])
+        if sign == "-" and right.op == "set":
+            sign = "∖"
         if sign in _SIGNED:
             sign, right = "+", _SIGNED[sign]._replace(args=(right,))
         if sign in _JOINED:
@@ -192,7 +219,8 @@ class Parser(Atoms):
         sign = self.peek().kind
         if sign not in ("+", "≈", "=") and sign not in _SIGNED:
             return self.factor()
-        self.next()
+        if self.next().kind == self.tokens[self.place - 2].kind == "+" and self.place > 1:
+            raise Unreadable("++ is not a sign")
         self.descend()
         value = self.signed()
         return _SIGNED[sign]._replace(args=(value,)) if sign in _SIGNED else value

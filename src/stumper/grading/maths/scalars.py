@@ -9,9 +9,10 @@ from stumper.grading.maths.arithmetic import Budget
 from stumper.grading.maths.evaluate import evaluate, remainder
 from stumper.grading.maths.points import same_value
 from stumper.grading.maths.tree import Node, Unreadable, is_constant, number, variables, walk
+from stumper.grading.patterns import pattern
 
-_ASKS_TO_ROUND = re.compile(r"nearest|\bround|decimal (?:place|point)|significant|approximate|estimate", re.I)
-_ASKS_FOR_BASE = re.compile(r"\bbase\b|binary|octal|hexadecimal|ternary", re.I)
+_ASKS_TO_ROUND = pattern(r"nearest|\bround|decimal (?:place|point)|significant|approximate|estimate", re.I)
+_ASKS_FOR_BASE = pattern(r"\bbase\b|binary|octal|hexadecimal|ternary", re.I)
 
 
 @dataclass
@@ -27,8 +28,8 @@ class Comparison:
 
 
 def same_scalar(answer: Node, gold: Node, terms: Comparison) -> bool:
-    if answer.op == gold.op == "number" and answer.text == gold.text:
-        return True
+    if answer.op == gold.op == "number" and (answer.text + gold.text).isdecimal() and not terms.modulo:
+        return answer.text.lstrip("0") == gold.text.lstrip("0")
     if answer.op == "clock" or gold.op == "clock":
         answer, gold = _without_unit(answer)[0], _without_unit(gold)[0]
         if answer.op == gold.op or {answer.op, gold.op} == {"clock", "number"}:
@@ -137,9 +138,9 @@ def _near_enough(answer: Node, gold: Node, terms: Comparison) -> bool:
         enough = wanted[0] >= terms.rounding or bool(_ASKS_TO_ROUND.search(terms.question))
         # 0.33 is not how anyone would write an exact answer, but 0.25 and 0.4 may well be.
         looks_rounded = wanted[1] >= 2 and not _digits(gold).endswith(("0", "5"))
-        enough |= looks_rounded and wanted[0] == terms.rounding - 1 and (not given or given[0] > terms.rounding)
+        enough |= looks_rounded and wanted[0] == terms.rounding - 1
         close = enough and rounds_to(answer, gold, terms.budget)
-    elif given and given[0] >= terms.rounding and (not wanted or wanted[1] > max(3, given[1])):
+    elif given and given[0] >= terms.rounding and (not wanted or wanted[1] > max(2, given[1])):
         close = type(evaluate(gold, terms.budget)) is not int and rounds_to(gold, answer, terms.budget)
         close = close and (bool(wanted) or not _terminates(gold, terms.budget))
     else:
@@ -191,7 +192,8 @@ def rounds_to(exact: Node, decimal: Node, budget: Budget, *, slack: Fraction = F
     if not (digits := precision(decimal)):
         return False
     error = arithmetic.add(evaluate(exact, budget), arithmetic.multiply(-1, evaluate(decimal, budget)))
-    scaled = arithmetic.multiply(error, arithmetic.power(10, digits[1]))
+    is_float = digits[0] in (16, 17)  # A printed float may be out in its last digits.
+    scaled = arithmetic.multiply(error, arithmetic.power(10, digits[1] - 2 * is_float))
     if arithmetic.is_exact(scaled):
         return -slack <= scaled <= slack
     return bool(abs(arithmetic.size(scaled)) <= float(slack))

@@ -5,8 +5,17 @@ import unicodedata
 from typing import NamedTuple
 
 from stumper.grading.maths import numerals, units
-from stumper.grading.maths.spelling import BRACKETED_FUNCTIONS, FUNCTIONS, NAMES, SHORT_WORDS, SIGNS, WORD_SIGNS
+from stumper.grading.maths.spelling import (
+    BRACKETED_FUNCTIONS,
+    FUNCTIONS,
+    NAMES,
+    SHORT_WORDS,
+    SIGNS,
+    WORD_SIGNS,
+    vocabulary,
+)
 from stumper.grading.maths.tree import TooBig
+from stumper.grading.patterns import pattern
 
 MOST_TOKENS = 4000
 
@@ -25,9 +34,11 @@ _WHOLE = rf"""(?: (?<![\d.],)[1-9]\d{{0,2}}(?:,\d{{3}})++(?!,?\d)
     | [1-9]\d?(?:,\d\d)++,\d{{3}}(?![,\d])(?<=,000)
     | [1-9]\d{{0,2}}(?:{_GAP}\d{{3}})++(?![\d/]) | \d++ )"""
 _MERIDIEM = r"(?:\s|\\[,; ]|~|\\(?:text|mathrm|mbox)\{)*+(?i:(?P<half>[ap])\.?m\b\.?)(?:\s?\})?"
-_TOKEN = re.compile(
+_TOKEN = pattern(
     rf"""
     (?P<space> [^\S\n]+ | \\[,;: ] | \\q?quad | ~ | \\hspace\{{[^{{}}]{{0,20}}\}} )
+  | (?P<word> [A-Za-z][a-z]{{3,}}+(?![\w'’]|\ (?:or\ minus|by|root\ of)\b) )
+  | (?P<simple> [-+()^,](?![/>]) | [1-9][0-9]*+(?=[-+*^=)}}$]|\ [-+*=]\ )(?!\^\{{?(?:\\text|th)) )
   | (?P<clock> (?P<hour>[012]?\d)(?=(?:\\!)?:(?:\\!)?[0-5]\d(?![\d:]|\.\d)|(?:\ |\\text\{{\ ?)?(?i:[ap]\.?m\b))
         (?:(?:\\!)?:(?:\\!)?(?P<minute>\d\d))?(?:{_MERIDIEM})? )
   | (?P<prefixed> 0[xX][0-9a-fA-F]+\b | 0b[01]+\b | 0o[0-7]+\b )
@@ -53,7 +64,15 @@ _TOKEN = re.compile(
     """,
     re.X | re.S,
 )
-_NOT_DIGITS = re.compile(r"[^\d.eE-]")
+_NOT_DIGITS = pattern(r"[^\d.eE-]")
+_PRODUCTS = vocabulary("abcd abcde wxyz")
+_CALLS = {name + letter for name in ("sin", "cos", "tan", "sqrt", "log") for letter in "xyzt"}
+_MEANINGFUL = {
+    word.lower()
+    for words in (numerals.SMALL, numerals.SCALES, WORD_SIGNS, FUNCTIONS, BRACKETED_FUNCTIONS, NAMES, _CALLS)
+    for word in words
+} | _PRODUCTS
+"""Any other run of four letters or more is a plain word."""
 _RADIXES = {"x": 16, "b": 2, "o": 8}
 
 
@@ -78,6 +97,10 @@ class _Lexer:
             self.start, self.position = match.span()
             if match.lastgroup == "space":
                 self.spaced = True
+            elif match.lastgroup == "simple":
+                self.emit(*(("number", match[0]) if match[0].isdecimal() else (match[0],)))
+            elif match.lastgroup == "word" and match[0].lower() not in _MEANINGFUL:
+                self.emit("word", match[0])
             else:
                 self.take(match)
             if len(self.found) > MOST_TOKENS:
@@ -93,7 +116,7 @@ class _Lexer:
         match match.lastgroup:
             case "number":
                 self.number(match["number"])
-            case "letters":
+            case "letters" | "word":
                 self.letters(text)
             case "sign" | "power":
                 self.sign(text)
@@ -133,6 +156,8 @@ class _Lexer:
         self.group(str(below))
 
     def number(self, text: str) -> None:
+        if not text.isascii():  # Digits of other scripts.
+            text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)
         if text.isdecimal():
             self.emit("number", text)
         elif "," in text and self.is_tuple(text):
@@ -175,7 +200,8 @@ class _Lexer:
             return
         if len(text) == 1:
             is_unit = in_text and text not in "eiCP" and (follows_number or self.spaced or after[:1] == " ")
-            self.emit("word" if is_unit else "variable", text)
+            is_pronoun = self.prose and text == "I" and after[:1] in (" ", "'", "’") and after[1:2].isalpha()
+            self.emit("word" if is_unit or is_pronoun else "variable", text)
         elif text in BRACKETED_FUNCTIONS and after.startswith(("(", "}(", r"\left(")):
             self.emit("function", BRACKETED_FUNCTIONS[text])
         elif lower in WORD_SIGNS:
@@ -186,12 +212,9 @@ class _Lexer:
             self.emit("function", FUNCTIONS[text])
         elif text in NAMES:
             self.emit("variable", NAMES[text])
-        elif not in_text and (joined := re.fullmatch(r"([a-z]?)(sin|cos|tan|sqrt|ln|log(?=x))([xyzt]?)", text)):
-            if lower in ("cost", "cosy", "asin", "stan") or not (self.is_glued(after) or joined[3] == "x"):
-                self.emit("word", text)
-                return
-            for piece in filter(None, joined.groups()):
-                self.emit("function" if piece in FUNCTIONS else "variable", piece)
+        elif not in_text and (text in _CALLS or text == "lnx") and (text[-1] == "x" or self.is_glued(after)):
+            self.emit("function", text[:-1])
+            self.emit("variable", text[-1])
         elif in_text or self.is_word(text, after):
             self.emit("word", text)
         elif text.isupper():
@@ -214,7 +237,7 @@ class _Lexer:
         if text.isupper():
             return self.prose and not self.is_glued(after)
         if len(text) > 3:
-            return not (len(text) < 6 and (text in "abcdef" or text in "wxyz"))
+            return text not in _PRODUCTS
         return self.prose and not self.is_glued(after)
 
     def is_glued(self, after: str) -> bool:

@@ -3,7 +3,8 @@
 Leaves are `number`, `variable`, `words`, `clock` and `base`, which keep their spelling in `text`. Arithmetic is
 `add`, `multiply`, `divide`, `power`, `negate`, `either_sign` and `call`; `percent`, `degrees`, `unit` and `scale`
 wrap one value. Collections are `list`, `tuple`, `set`, `matrix`, `ratio`, `union`, `intersection`, `without` and
-`such_that`. A `chain` joins its parts with the signs in `text`, and `apply` is a named thing such as f(x) or C(5,2).
+`such_that`. A `chain` joins its parts with the signs in `text`, `apply` is a named thing such as f(x) or C(5,2),
+and `either` holds the two readings of text that has two.
 """
 
 from collections.abc import Iterator

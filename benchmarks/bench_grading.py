@@ -1,0 +1,128 @@
+"""The grader beside math-verify: agreement with each set's labels, responses per CPU second, and import time.
+
+With `--disagreements` it lists the rows where the grader and a label differ, and needs no peer.
+"""
+
+import gzip
+import json
+import subprocess
+import sys
+import time
+
+from stumper.grading import grade
+from tests.support.needs import outside_data, peer_python
+
+TARGETS = {
+    "gsm8k": 99.5,
+    "qwen_math": 99.5,
+    "bbmistake": 99.5,
+    "mathvista": 98.5,
+    "zeroshot_cot": 95,
+    "hardverify": 88,
+    "odyssey": 85,
+}
+SUITES = ["edge_cases", "tests_harp", "tests_inspect", "tests_matharena", "tests_mathverify"]
+
+# Rows labelled wrong although their final answer is the gold. Only these are set aside.
+MISLABELLED = {
+    "the same time, 4:30 p.m.": [f"qwen_math:3:{sample}" for sample in range(8)],
+    "10000 for 10{,}000": ["qwen_math:72:7"],
+    "the same words in the same order, with commas": [f"bbmistake:word_sorting:{row}" for row in (102, 127, 137)],
+    "it ends on the gold": [f"zeroshot_cot:multi:{row}" for row in (247, 295, 406, 460, 490)],
+    "the same value as the gold": [
+        *(f"odyssey:deepseek-v3-Instruct:Problem_{row}" for row in (112, 330, 338, 370)),
+        *(f"odyssey:gpt-4-o1-preview:Problem_{row}" for row in (84, 330, 338)),
+        "odyssey:gpt-4-turbo-2024-04-09:Problem_368",
+    ],
+    "the right option, by its letter or its value": [
+        *(f"odyssey:deepseek-v3-Instruct:Problem_{row}" for row in (216, 234, 236, 246, 272, 276, 280, 284)),
+        *(f"odyssey:gpt-4-o1-preview:Problem_{row}" for row in (26, 152, 158, 246, 252, 278, 282, 286)),
+        "odyssey:gpt-4-0613:Problem_240",
+        "odyssey:gpt-4-turbo-2024-04-09:Problem_190",
+    ],
+}
+SET_ASIDE = {row for rows in MISLABELLED.values() for row in rows}
+
+PEER = r"""
+import json, logging, sys, time
+from math_verify import parse, verify
+logging.disable(logging.CRITICAL)
+def boxed(text): return text if "\\boxed" in text else "\\boxed{" + text.strip().strip("$") + "}"
+def right(row): return verify(parse(boxed(row["gold"])), parse(boxed(row["response"]) if row.get("bare") else row["response"]))
+right({"gold": "\\sqrt2", "response": "\\boxed{1}"})
+for line in sys.stdin:
+    rows, start = json.loads(line), time.process_time()
+    print(json.dumps([[right(row) for row in rows], time.process_time() - start]), flush=True)
+"""  # noqa: E501
+
+
+def load(name):
+    path = next(outside_data("grading").glob(f"{name}.jsonl*"))
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def ours(rows):
+    start = time.process_time()
+    marks = [grade(row["response"], row["gold"], row.get("question")).correct for row in rows]
+    return marks, time.process_time() - start
+
+
+def rates(marked, *, set_aside=False):
+    """Agreement, wrong answers accepted and right ones rejected, in percent."""
+    pairs = [(row["correct"], mark) for row, mark in marked if not (set_aside and row["id"] in SET_ASIDE)]
+    wrong, right = ([mark for label, mark in pairs if label == side] for side in (False, True))
+    agreed = sum(label == mark for label, mark in pairs)
+    return 100 * agreed / len(pairs), 100 * sum(wrong) / max(1, len(wrong)), 100 * right.count(False) / len(right)
+
+
+def import_seconds(python, statement):
+    script = f"import time; start = time.process_time(); {statement}; print(time.process_time() - start)"
+    return min(float(subprocess.check_output([python, "-c", script])) for _ in range(5))
+
+
+def show(name, own, theirs, target=""):
+    columns = [rates(own), rates(own, set_aside=True), rates(theirs, set_aside=True)]
+    figures = " | ".join(" ".join(f"{rate:6.2f}" for rate in each) for each in columns)
+    print(f"{name:17}{len(own):6} {target:>6} | {figures}")
+
+
+def compare():
+    python = peer_python("math-verify")
+    grade(r"\boxed{1}", r"\sqrt2")  # Both sides load their libraries before the clock starts.
+    print(f"{'':30} | {'stumper, all rows':20} | {'without set-aside':20} | math-verify, the same")
+    print(f"{'set':17}{'rows':>6} target" + " |  agree accept reject" * 3)
+    pooled, seconds, count = ([], []), [0.0, 0.0], 0
+    with subprocess.Popen([python, "-c", PEER], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
+        for name in [*TARGETS, *SUITES]:
+            rows = load(name)
+            print(json.dumps(rows), file=peer.stdin, flush=True)
+            results = [json.loads(peer.stdout.readline()), ours(rows)][::-1]
+            marked = [list(zip(rows, marks, strict=True)) for marks, _ in results]
+            show(name, *marked, TARGETS.get(name, ""))
+            count += len(rows)
+            for side in (0, 1):
+                seconds[side] += results[side][1]
+                pooled[side].extend(marked[side] if name in TARGETS else [])
+    show("the seven, pooled", *pooled)
+    print(f"\nResponses per CPU second: {count / seconds[0]:,.0f} against {count / seconds[1]:,.0f}", end="")
+    print(f", {seconds[1] / seconds[0]:.1f} times as many")
+    own, theirs = (
+        import_seconds(sys.executable, "from stumper import grade"),
+        import_seconds(python, "import math_verify"),
+    )
+    print(f"Import: {own:.3f} s against {theirs:.3f} s, {theirs / own:.1f} times as fast\n\nSet aside:")
+    for reason, rows in MISLABELLED.items():
+        print(f"  {reason}: {', '.join(rows)}")
+
+
+def disagreements():
+    for row in (row for name in [*TARGETS, *SUITES] for row in load(name)):
+        verdict = grade(row["response"], row["gold"], row.get("question"))
+        if verdict.correct != row["correct"]:
+            read = f"{verdict.rule} {verdict.answer!r:.60}"
+            print(f"{row['id']}: labelled {row['correct']}, gold {row['gold']!r:.60}, {read}")
+
+
+if __name__ == "__main__":
+    disagreements() if "--disagreements" in sys.argv else compare()
