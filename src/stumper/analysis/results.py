@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from stumper.core.verdict import UNSCORED
 from stumper.formats.results import read_results
 from stumper.store import history, ledger, overview
 from stumper.store.database import is_database, reading
-from stumper.store.labels import labels_by_attempt, mark, opinion
+from stumper.store.labels import labels_by_attempt, mark, opinions
 
 _TEXT = (
     "attempt item group model condition role stage parent outcome marked_by answer gold review checker stop served_by"
@@ -74,21 +75,14 @@ class Results:
         return replace(self, everything=frame)
 
 
-Source = str | Path | Results
+Source = str | PathLike[str] | Results
 
 
 def load_results(*sources: Source) -> Results:
     """Read study databases and results files. A model, condition and item in several counts as repeats."""
     if not sources:
         raise InputError("name a study's database or a results file.")
-    parts = [
-        source
-        if isinstance(source, Results)
-        else _from_database(Path(source))
-        if is_database(source)
-        else _from_file(source)
-        for source in {_identity(source): source for source in sources}.values()
-    ]
+    parts = [_load(source) for source in {_identity(source): source for source in sources}.values()]
     if len(parts) == 1:
         return parts[0]
     frame = pl.concat([part.everything for part in parts], how="diagonal_relaxed")
@@ -102,6 +96,12 @@ def load_results(*sources: Source) -> Results:
         [database for part in parts for database in part.databases],
         spend=ledger.Spend(*map(sum, zip(*(part.spend for part in parts), strict=True))),
     )
+
+
+def _load(source: Source) -> Results:
+    if isinstance(source, Results):
+        return source
+    return _from_database(Path(source)) if is_database(Path(source)) else _from_file(fspath(source))
 
 
 def _identity(source: Source) -> object:
@@ -122,13 +122,12 @@ def _from_database(path: Path) -> Results:
                 row = dict(zip(names, values, strict=True))
                 given = labels.get(row["attempt"], [])
                 row["outcome"], row["marked_by"] = mark(row["outcome"], given)
-                opinions = {label.name: opinion(given, label.name) for label in given if label.name != "outcome"}
-                row["labels"] = json.dumps({name: it[0] for name, it in opinions.items() if it}) if given else None
+                row["labels"] = _spelled(opinions(given)) if given else None
                 row["looping"] = bool(row["looping"])
                 yield row
 
         runs = history.runs(db)
-        name = runs[-1].name if runs else path.stem
+        name = next((run.name for run in reversed(runs) if run.is_own), path.stem)
         return Results(name, _frame(rows()), items, runs, [path], overview.cells_not_run(db), ledger.spend(db))
 
 

@@ -47,6 +47,8 @@ class Request:
     """Differs for each cell, so that providers that draw their own samples can seed them. Never sent."""
     guesses: tuple[str, ...] = ()
     """The answers that someone who cannot solve the item would pick among. Never sent."""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """What else the condition decides, such as a limit on turns, as JSON values. Keys the cell. Never sent."""
 
 
 @dataclass(frozen=True)

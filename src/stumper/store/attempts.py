@@ -39,6 +39,10 @@ def add_attempt(db: Database, attempt: Attempt) -> None:
         db.execute(_INSERT, row)
 
 
+def has_attempt(db: Database, cell: str) -> bool:
+    return bool(db.execute("SELECT 1 FROM attempts WHERE cell = ? AND current", (cell,)).fetchone())
+
+
 def put_verdict(db: Database, attempt: Attempt, verdict: Verdict) -> None:
     answer, review = (text and storable(text) for text in (verdict.answer, verdict.review))
     found = (answer, *(verdict.span or (None, None)), review, json.dumps(dict(verdict.details)))

@@ -28,6 +28,7 @@ def put_prompt(db: Database, request: Request) -> str:
         "messages": [{"role": message.role, "text": message.text} for message in request.messages],
         "stop": request.stop,
         "tools": [vars(tool) for tool in request.tools],
+        "settings": dict(sorted(request.settings.items())),
     }
     body = json.dumps({name: part for name, part in parts.items() if part})
     key = digest(body)
@@ -43,6 +44,7 @@ def get_prompt(db: Database, key: str | None) -> Request:
         tuple(Message(**message) for message in parts.get("messages", ())),
         tuple(parts.get("stop", ())),
         tuple(Tool(**tool) for tool in parts.get("tools", ())),
+        settings=parts.get("settings", {}),
     )
 
 

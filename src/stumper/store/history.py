@@ -18,6 +18,12 @@ class Run:
     layout: dict[str, Any]
     software: dict[str, str]
     shard: str | None
+    """`i/n`, or `+name` for a study that was added to the database's own."""
+
+    @property
+    def is_own(self) -> bool:
+        """It ran the database's own study, and neither imported results nor added a stage."""
+        return bool(self.study) and not (self.shard or "").startswith("+")
 
 
 def record_run(
@@ -29,9 +35,8 @@ def record_run(
     predictions: Sequence[str] = (),
     layout: Mapping[str, Any] | None = None,
     shard: str | None = None,
-    run: str | None = None,
 ) -> str:
-    run = run or new_id()
+    run = new_id()
     described = map(json.dumps, (predictions, layout or {}, software))
     db.execute("INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (run, time.time(), name, study, *described, shard))
     return run
@@ -47,11 +52,12 @@ def runs(db: Database) -> list[Run]:
 
 
 def first_name(
-    db: Database, kind: str, identity: str, name: str, definition: Mapping[str, Any], in_use: Collection[str]
+    db: Database, kind: str, identity: str, name: str, definition: Mapping[str, Any], in_use: Collection[str] | None
 ) -> tuple[str, str]:
     """The name that keys the cells of a model or condition, and the name that it last went by.
 
     A new name takes over from a stored one that is out of use and has exactly the same definition.
+    With `in_use` None, any stored name may be in use.
     """
     spelled = json.dumps(definition, sort_keys=True)
     stored = db.execute(
@@ -59,7 +65,7 @@ def first_name(
         (kind, identity),
     ).fetchall()
     same = [row for row in stored if row[1] == name]
-    renamed = [row for row in stored if row[1] not in in_use and row[2] == spelled]
+    renamed = [row for row in stored if in_use is not None and row[1] not in in_use and row[2] == spelled]
     first, last, _ = [*same, *renamed, (name, name, spelled)][0]
     while not (same or renamed) and any(row[0] == first for row in stored):
         first += "'"  # An earlier holder of this name was renamed, and keeps its cells.

@@ -37,6 +37,12 @@ def opinion(labels: Sequence[Label], name: str) -> tuple[Tag, str] | None:
     return (votes[0][0], "judge") if votes and not tied else None
 
 
+def opinions(labels: Sequence[Label]) -> dict[str, Tag]:
+    """The value that counts for each name, marks aside."""
+    found = {label.name: opinion(labels, label.name) for label in labels if label.name != "outcome"}
+    return {name: each[0] for name, each in found.items() if each}
+
+
 def mark(verdict: str | None, labels: Sequence[Label]) -> tuple[Any, str]:
     """The outcome that reports use, and who gave it. Judges decide only what the checker could not."""
     found = opinion(labels, "outcome") if labels else None

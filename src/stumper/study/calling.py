@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple, TypeVar
 
-from stumper.core.attempt import Attempt, Cell
+from stumper.core.attempt import Cell
 from stumper.core.call import CallError, Reply, Request
 from stumper.core.errors import InputError
 from stumper.store import ledger
@@ -54,17 +54,6 @@ async def call(recorder: Recorder, lane: Lane, cell: Cell, request: Request, kee
         if not await lane.back_off(result, tries):
             break
     return recorder.write(partial(keep, failure)) if failure else None
-
-
-async def ask_once(recorder: Recorder, lane: Lane, cell: Cell) -> None:
-    """Run a cell that takes one reply."""
-    item, request = recorder.load(cell)
-
-    def keep(ending: Ending) -> Attempt:
-        return recorder.attempt(cell, ending.result, ending.seconds, priced=ending.cost_usd is not None)
-
-    if attempt := await call(recorder, lane, cell, request, keep):
-        recorder.mark(attempt, item)
 
 
 def _settle_and_keep(recorder: Recorder, entry: str, cost_usd: float | None, keep: Callable[[], T]) -> T:

@@ -45,6 +45,7 @@ class Study(Part):
 
     _folder: Path = PrivateAttr(default_factory=Path.cwd)
     _text: str | None = PrivateAttr(None)
+    _addition: bool = PrivateAttr(False)
 
     if not TYPE_CHECKING:  # Type checkers keep the signature that the fields give.
 
@@ -83,6 +84,16 @@ class Study(Part):
             part |= {"family": getattr(source.family, "name", source.family)} if source.family else {}
             part |= {"given": len(source.given)} if source.given else {}
         return json.dumps(parts, indent=2, default=str)
+
+    @property
+    def is_addition(self) -> bool:
+        return self._addition
+
+    def as_addition(self) -> Self:
+        """For a database that holds another study: its stages join that one's, and its budget is its own."""
+        addition = self.model_copy()
+        addition._addition = True
+        return addition
 
     def cast(self, stage: int) -> Cast:
         models, conditions = ({each.name: each for each in group} for group in (self.models, self.conditions))

@@ -7,12 +7,12 @@ from stumper.core.attempt import Cell
 from stumper.store import batches
 from stumper.store.database import flush
 from stumper.study.batching import Batcher
-from stumper.study.calling import ask_once
 from stumper.study.lane import Lane
 from stumper.study.marking import mark_the_unmarked
 from stumper.study.progress import Watcher
 from stumper.study.recording import Recorder
 from stumper.study.share import Share
+from stumper.study.solving import solve
 
 _SECONDS_BETWEEN_FLUSHES = 2
 
@@ -85,7 +85,7 @@ class Dispatcher:
 
     async def _attempt(self, lane: Lane, cell: Cell) -> None:
         try:
-            await ask_once(self._recorder, lane, cell)
+            await solve(self._recorder, lane, cell)
         finally:
             lane.slots.release()
 

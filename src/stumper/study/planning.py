@@ -35,7 +35,9 @@ class Planner:
         with transaction(self._db):
             self._model_keys = {model.name: self._model_key(model) for model in self._study.models}
             self._first_names = {each.name: self._condition_key(each) for each in self._study.conditions}
-            stored, fingerprint = plans.fingerprints(self._db), self._fingerprint()
+            # Only the stages of the database's own study are marked, and a change to it clears only those.
+            own = not self._study.is_addition
+            stored, fingerprint = (plans.fingerprints(self._db), self._fingerprint()) if own else ({}, "")
             if fingerprint and stored == {stage.name: fingerprint for stage in self._study.stages}:
                 return
             for name in stored:
@@ -43,7 +45,8 @@ class Planner:
             for stage, scene in zip(self._study.stages, self._scenes, strict=True):
                 if stage.fixed:
                     self._set_round(stage.name, 0, next(stage.rounds(scene)))
-                plans.mark_stage(self._db, stage.name, fingerprint)
+                if own:
+                    plans.mark_stage(self._db, stage.name, fingerprint)
             if not any(stage.fixed for stage in self._study.stages):
                 for _ in self._items():
                     pass
@@ -114,7 +117,7 @@ class Planner:
         return self._first_name("condition", digest(definition), condition.name, definition)
 
     def _first_name(self, kind: str, identity: str, name: str, definition: dict[str, object]) -> str:
-        in_use = [each.name for each in getattr(self._study, f"{kind}s")]
+        in_use = None if self._study.is_addition else [each.name for each in getattr(self._study, f"{kind}s")]
         first, last = history.first_name(self._db, kind, identity, name, definition, in_use)
         if last != name:
             advice = " If other weights answer now, say so with `revision`." if kind == "model" else ""

@@ -19,6 +19,11 @@ from stumper.study.progress import Tally, Watcher
 T = TypeVar("T")
 
 
+def load_cell(db: Database, cell: Cell) -> tuple[Item, Request]:
+    item = contents.get_item(db, cell.item)
+    return item, replace(contents.get_prompt(db, cell.prompt), key=cell.key, guesses=guesses(item))
+
+
 class Recorder:
     def __init__(self, db: Database, run: str, budget: Budget, ballast: Ballast, watcher: Watcher) -> None:
         self.db, self.run, self.budget, self.ballast = db, run, budget, ballast
@@ -37,8 +42,7 @@ class Recorder:
         return self.ballast.guard(whole)
 
     def load(self, cell: Cell) -> tuple[Item, Request]:
-        item = contents.get_item(self.db, cell.item)
-        return item, replace(contents.get_prompt(self.db, cell.prompt), key=cell.key, guesses=guesses(item))
+        return load_cell(self.db, cell)
 
     def attempt(self, cell: Cell, result: Reply | CallError, seconds: float | None, *, priced: bool) -> Attempt:
         """Store how a cell ended. Its calls must be settled first."""

@@ -65,7 +65,7 @@ def run(
         with only_writer(path, watcher.notice), _unless_refused(path), writing(path) as database:
             planner = Planner(study, database, lanes, watcher)
             planner.prepare()
-            budget = Budget(share.cap(database, study.budget_usd), ledger.spend(database).usd)
+            budget = Budget(share.cap(database, study), ledger.spend(database).usd)
             recorder = Recorder(database, _stamp(database, study, share), budget, Ballast(path), watcher)
             _run_stages(study, planner, recorder, lanes, share, watcher)
             tally, errors = recorder.tally, recorder.tally.outcomes["error"]
@@ -120,7 +120,7 @@ def _stamp(db: Database, study: Study, share: Share) -> str:
         predictions=study.predictions,
         layout=study.report.model_dump(exclude_unset=True),
         software=software,
-        shard=str(share) if share.shards > 1 else None,
+        shard=share.account(study),
     )
 
 

@@ -8,6 +8,7 @@ from itertools import islice
 from stumper.core.errors import InputError
 from stumper.store import ledger, plans
 from stumper.store.database import Database
+from stumper.study.definition import Study
 
 
 @dataclass(frozen=True)
@@ -30,14 +31,16 @@ class Share:
         standings = plans.standings(db, stage, round)
         return islice((each for each in standings if each.cell.parent or self._holds(each.cell.key)), self.limit)
 
-    def cap(self, db: Database, budget_usd: float | None) -> float | None:
-        """How high the database's spend may go. Each shard gets an equal part of the budget."""
-        if budget_usd is None or self.shards == 1:
-            return budget_usd
-        return min(budget_usd, budget_usd / self.shards + ledger.spend_outside(db, str(self)))
+    def account(self, study: Study) -> str | None:
+        """The name under which this run's spend is kept apart from the rest of the database's."""
+        return f"+{study.name}" if study.is_addition else f"{self.shard}/{self.shards}" if self.shards > 1 else None
 
-    def __str__(self) -> str:
-        return f"{self.shard}/{self.shards}"
+    def cap(self, db: Database, study: Study) -> float | None:
+        """How high the database's spend may go. Each shard gets an equal part of the budget."""
+        if study.budget_usd is None or not (account := self.account(study)):
+            return study.budget_usd
+        cap = study.budget_usd / self.shards + ledger.spend_outside(db, account)
+        return cap if study.is_addition else min(cap, study.budget_usd)
 
     def _holds(self, cell: str) -> bool:
         # By hash and not by position, so that a cell stays in its shard when the study grows.

@@ -1,0 +1,60 @@
+"""`stumper report`."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stumper.cli.options import AsJson, Output, assignments, names
+from stumper.core.errors import InputError
+
+app = typer.Typer()
+
+Format = StrEnum("Format", "text markdown csv latex json")
+_BY_SUFFIX = {".md": "markdown", ".csv": "csv", ".tex": "latex", ".json": "json"}
+
+
+@app.command("report")
+def report(
+    sources: Annotated[list[str], typer.Argument(metavar="SOURCE...", help="Study databases or results files.")],
+    by: Annotated[str | None, typer.Option(metavar="A,B", help="The rows. By default model,condition.")] = None,
+    across: Annotated[str | None, typer.Option(metavar="TAG", help="A tag whose values become columns.")] = None,
+    against: Annotated[str, typer.Option(metavar="TAG", help="A number to draw curves against, such as depth.")] = "",
+    where: Annotated[list[str] | None, typer.Option(metavar="TAG=A,B", help="Keep only these attempts.")] = None,
+    format: Annotated[Format | None, typer.Option(help="By default text, or what --output's name says.")] = None,
+    output: Output = None,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the whole report as one page.")] = None,
+    figure: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the figure: PNG, SVG or PDF.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Accuracy with intervals, outcomes, tokens and cost."""
+    from stumper.analysis.results import load_results
+    from stumper.formats.writing import open_output
+    from stumper.report import contents, page, sweeps, tables, theme
+    from stumper.report.output import render
+
+    chosen = "json" if as_json else format or (_BY_SUFFIX.get(output.suffix.lower()) if output else "text")
+    if output and chosen in (None, "text"):
+        raise InputError(
+            f"{output}: end the name in {', '.join(_BY_SUFFIX)}, or give --format. For a page, use --html."
+        )
+    results = load_results(*sources).where(**assignments("--where", where))
+    view = contents.View(None if by is None else names(by), across, names(against))
+    curves = list(sweeps.sweep_sections(results, view.against)) if against else []
+    if html:
+        page.write_report(results, html, by=view.by, across=view.across, against=view.against)
+        print(f"The report is {html.resolve()}", file=sys.stderr)
+    if figure:
+        charts = [chart for section in curves or contents.main_sections(results, view) for chart in section.figures]
+        if not charts:
+            raise InputError("a figure needs from 2 to 40 scored rows. Change --by, or draw a curve with --against.")
+        theme.save_chart(charts[0], figure)
+    if chosen == "text":
+        tables.print_sections([*contents.main_sections(results, view), *curves])
+        return
+    # Programs get the documented default, whatever the study's [report] table says.
+    rows, columns = view.on(results) if chosen in ("markdown", "latex") else (view.by or contents.DEFAULT_BY, across)
+    with open_output(output) as file:
+        file.write(render(results, [*rows, *view.against], columns, str(chosen)))

@@ -1,0 +1,122 @@
+"""`stumper init`, `run` and `demo`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from stumper.cli.options import AsJson
+from stumper.core.errors import InputError, StumperError
+
+if TYPE_CHECKING:
+    from stumper.study.runner import Summary
+
+app = typer.Typer()
+
+
+@app.command("init")
+def init(
+    file: Annotated[
+        Path | None, typer.Argument(help="The file to write. By default study.toml, or RECIPE.toml.")
+    ] = None,
+    recipe: Annotated[str | None, typer.Option(metavar="NAME", help="Start from a ready study.")] = None,
+    list_recipes: Annotated[bool, typer.Option("--list", help="List the ready studies.")] = False,
+) -> None:
+    """Write a commented study file."""
+    import re
+
+    from stumper.formats.writing import open_output
+    from stumper.study import recipes
+
+    if list_recipes:
+        for name, text in recipes.recipes().items():
+            print(f"{name:20}{text.splitlines()[0].removeprefix('# ')}")
+        return
+    text, file = recipes.recipe(recipe or "starter"), file or Path(f"{recipe or 'study'}.toml")
+    if file.exists():
+        raise InputError(f"{file} exists already, and is left as it is. Name another file.")
+    named = f"name = {json.dumps(file.stem, ensure_ascii=False)}"
+    with open_output(file) as stream:
+        stream.write(re.sub(r'(?m)^name = ".*?"', lambda _: named, text, count=1))
+    print(f"Wrote {file}. Edit it, then see what it would do: stumper run {file} --dry-run")
+
+
+@app.command("run")
+def run(
+    study_file: Annotated[Path, typer.Argument(metavar="STUDY", help="A study file.")],
+    db: Annotated[Path | None, typer.Option(metavar="FILE", help="By default NAME.db beside the study file.")] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show the cells, a request and the cost. No call.")
+    ] = False,
+    limit: Annotated[
+        int | None, typer.Option(metavar="N", help="Run a pilot of N cells, and project the cost.")
+    ] = None,
+    shard: Annotated[str | None, typer.Option(metavar="I/N", help="Run one of N parts, for `merge` to join.")] = None,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the HTML report.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run or resume a study."""
+    from dataclasses import asdict
+
+    from stumper.study import runner
+    from stumper.study.definition import Study
+    from stumper.study.estimate import estimate
+
+    study = Study.load(study_file)
+    summary = None if dry_run else runner.run(study, db, limit=limit, shard=shard)
+    outlook = estimate(study, db, limit=limit if dry_run else None, shard=shard) if dry_run or limit else None
+    if summary and html:
+        from stumper.report.page import write_report
+
+        write_report(summary.database, html)
+    if as_json:
+        facts = (asdict(outlook) if outlook else {}) | (asdict(summary) if summary else {})
+        print(json.dumps(facts, indent=2, default=str))
+    else:
+        if summary:
+            _show(summary)
+        if outlook:
+            from stumper.report.outlook import outlook_section
+            from stumper.report.tables import print_sections
+
+            print_sections([outlook_section(outlook, study.budget_usd)])
+            if dry_run and outlook.request:
+                print(f"\nThe next request:\n{json.dumps(outlook.request, indent=2, ensure_ascii=False)}")
+    if summary and summary.stopped:
+        raise StumperError(f"{summary.cells - summary.finished:,} cells are not finished: {summary.stopped}")
+
+
+@app.command("demo")
+def demo(
+    seed: Annotated[int | None, typer.Option(help="Start again on other items. By default, fresh ones.")] = None,
+) -> None:
+    """Run a small study on the embedded model. It needs no key."""
+    import secrets
+
+    from stumper.report.page import write_report
+    from stumper.study import recipes, runner
+
+    folder = Path("stumper-demo")
+    study, page = folder / "demo.toml", folder / "report.html"
+    folder.mkdir(exist_ok=True)
+    if seed is not None or not study.exists():
+        chosen = secrets.randbelow(10**6) if seed is None else seed
+        study.write_text(recipes.recipe("demo").replace("seed = 0", f"seed = {chosen}"), encoding="utf-8")
+    print(f"Running {study} on this machine. The first run downloads the model, about 730 MB.", file=sys.stderr)
+    summary = runner.run(study)
+    if summary.stopped:
+        raise StumperError(summary.stopped)
+    write_report(summary.database, page)
+    _show(summary)
+    print(f"The report is {page.resolve()}")
+
+
+def _show(summary: "Summary") -> None:
+    from stumper.analysis.results import load_results
+    from stumper.report.contents import View, main_sections
+    from stumper.report.tables import print_sections
+
+    print_sections(main_sections(load_results(summary.database), View()))
+    print(f"\n{summary.finished:,} of {summary.cells:,} cells are finished, and stored in {summary.database}.")

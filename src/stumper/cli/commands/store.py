@@ -1,0 +1,76 @@
+"""`stumper export`, `import`, `merge` and `regrade`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stumper.cli.options import AsJson, Output, StudyDatabase
+
+app = typer.Typer()
+
+Into = Annotated[Path, typer.Option("--output", "-o", "--db", metavar="FILE", help="The database to make or add to.")]
+
+
+@app.command("export")
+def export(
+    database: StudyDatabase,
+    everything: Annotated[bool, typer.Option("--all", help="Add failed tries and earlier versions' cells.")] = False,
+    output: Output = None,
+    _: Annotated[bool, typer.Option("--json", hidden=True)] = False,
+) -> None:
+    """Print each cell's current attempt, as JSON Lines."""
+    from stumper.formats.writing import open_output
+    from stumper.study import exporting
+
+    with open_output(output) as file:
+        for row in exporting.export(database, everything=everything):
+            file.write(json.dumps(row) + "\n")
+
+
+@app.command("import")
+def import_(
+    sources: Annotated[list[str], typer.Argument(metavar="SOURCE...", help="Results files, or folders of them.")],
+    into: Into,
+    as_json: AsJson = False,
+) -> None:
+    """Store results from elsewhere as attempts."""
+    from stumper.study.importing import import_results
+
+    count = import_results(sources, into)
+    print(json.dumps({"attempts": count}) if as_json else f"{count:,} attempts are stored in {into}.")
+
+
+@app.command("merge")
+def merge(
+    sources: Annotated[list[Path], typer.Argument(metavar="DB...", help="Databases, which are left unchanged.")],
+    into: Into,
+    as_json: AsJson = False,
+) -> None:
+    """Join databases, such as the shards of a study, without loss."""
+    from stumper.store import merging
+
+    count = merging.merge(sources, into, notify=lambda notice: print(notice, file=sys.stderr))
+    print(json.dumps({"attempts": count}) if as_json else f"Added {count:,} attempts to {into}.")
+
+
+@app.command("regrade")
+def regrade(
+    database: StudyDatabase,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="List the flips, and store nothing.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Recompute verdicts with no model call, and list those that flipped."""
+    from stumper.report.section import Section, Table, label
+    from stumper.report.tables import print_sections
+    from stumper.study import marking
+
+    flips = [vars(flip) for flip in marking.regrade(database, dry_run=dry_run)]
+    if as_json:
+        print(json.dumps({"flips": flips}, indent=2))
+        return
+    finding = f"{len(flips):,} verdict{'s' * (len(flips) != 1)} {'would flip' if dry_run else 'flipped'}."
+    rows = [[label(value)[:60] for value in flip.values()] for flip in flips]
+    print_sections([Section("Regrade", [finding], [Table("Flips", list(flips[0]), rows)] if flips else [])])

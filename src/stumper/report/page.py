@@ -1,0 +1,49 @@
+"""The report as one self-contained HTML file."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from stumper import __version__
+from stumper.analysis.results import Results, Source, load_results
+from stumper.formats.writing import open_output
+from stumper.report.contents import View, all_sections
+from stumper.report.provenance import moment, provenance
+from stumper.report.section import dollars, whole
+from stumper.report.theme import inline_svg
+
+_MOST_ROWS = 500
+
+
+def write_report(
+    source: Source,
+    path: str | Path,
+    *,
+    by: Sequence[str] | None = None,
+    across: str | None = None,
+    against: Sequence[str] = (),
+) -> None:
+    """Write the HTML report. `by` makes the rows, `across` the columns, and `against` the axes of curves."""
+    html = page(load_results(source), View(by, across, against))
+    with open_output(path) as file:
+        file.write(html)
+
+
+def page(results: Results, view: View) -> str:
+    pages = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    pages.filters["svg"] = lambda chart: Markup(inline_svg(chart))
+    frame = results.attempts
+    counts = {"attempt": len(frame), **{name: frame[name].n_unique() for name in ("item", "model", "condition")}}
+    facts = {name + "s" * (count != 1): whole(count) for name, count in counts.items()}
+    cost = max(results.spend.usd, float(results.everything["cost_usd"].sum()))
+    return pages.get_template("report.html").render(
+        name=results.name,
+        facts=facts | ({"spent": dollars(cost)} if cost else {}),
+        sections=all_sections(results, view),
+        record=provenance(results.runs),
+        most_rows=_MOST_ROWS,
+        made=f"Made by stumper {__version__} on {moment(time.time())}",
+    )

@@ -1,0 +1,16 @@
+"""Running one cell to its end."""
+
+from stumper.core.attempt import Attempt, Cell
+from stumper.study.calling import Ending, call
+from stumper.study.lane import Lane
+from stumper.study.recording import Recorder
+
+
+async def solve(recorder: Recorder, lane: Lane, cell: Cell) -> None:
+    item, request = recorder.load(cell)
+
+    def keep(ending: Ending) -> Attempt:
+        return recorder.attempt(cell, ending.result, ending.seconds, priced=ending.cost_usd is not None)
+
+    if attempt := await call(recorder, lane, cell, request, keep):
+        recorder.mark(attempt, item)
