@@ -6,20 +6,25 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import Field, PrivateAttr, ValidationError, field_validator, model_validator
+from pydantic import BeforeValidator, Field, PrivateAttr, ValidationError, field_validator, model_validator
 
 from stumper.core.errors import InputError
 from stumper.core.item import Item
 from stumper.core.model import Model
 from stumper.formats.text import read_text
+from stumper.study import prompts
 from stumper.study.conditions import Condition
-from stumper.study.part import Location, Part, Several, faults, refusal, spelled
+from stumper.study.part import Location, Part, Several, faults, reading_from, refusal, spelled, study_folder
 from stumper.study.sources import Items
 from stumper.study.stages import AnyStage
 from stumper.study.stages.base import Cast
 from stumper.study.stages.solve import Solve
+
+
+def _with_prompt_files(condition: Any) -> Any:
+    return prompts.expand(condition, study_folder()) if isinstance(condition, dict) else condition
 
 
 class Layout(Part):
@@ -39,11 +44,13 @@ class Study(Part):
     predictions: Several[str] = ()
     items: Several[Items] = ()
     models: Several[Model] = Field(min_length=1)
-    conditions: Several[Condition] = Field(default=(Condition(name="plain"),), min_length=1)
+    conditions: Several[Annotated[Condition, BeforeValidator(_with_prompt_files)]] = Field(
+        default=(Condition(name="plain"),), min_length=1
+    )
     stages: Several[AnyStage] = Field(default=(Solve(),), min_length=1)
     report: Layout = Layout()
 
-    _folder: Path = PrivateAttr(default_factory=Path.cwd)
+    _folder: Path = PrivateAttr(default_factory=study_folder)
     _text: str | None = PrivateAttr(None)
     _addition: bool = PrivateAttr(False)
 
@@ -59,14 +66,15 @@ class Study(Part):
     def load(cls, path: str | Path) -> Self:
         text = read_text(path)
         try:
-            study = cls(**{"name": Path(path).name.split(".")[0], **tomllib.loads(text)})
+            with reading_from(Path(path).parent):
+                study = cls(**{"name": Path(path).name.split(".")[0], **tomllib.loads(text)})
         except tomllib.TOMLDecodeError as error:
             raise InputError(f"{path}: this is not valid TOML: {error}. {_toml_advice(text, str(error))}") from None
         except InputError as error:
             assert isinstance(error.__cause__, ValidationError)
             found = (f"{path}{_place(text, where)}: {cause}" for where, cause in faults(error.__cause__, cls))
             raise InputError("\n".join(found)) from None
-        study._folder, study._text = Path(path).parent, text
+        study._text = text
         return study
 
     @property

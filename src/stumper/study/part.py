@@ -1,7 +1,10 @@
 """The base of every table in a study file."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import fields, is_dataclass
+from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
@@ -18,6 +21,23 @@ Location = tuple[str | int, ...]
 
 class Part(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, hide_input_in_errors=True)
+
+
+_FOLDER: ContextVar[Path | None] = ContextVar("folder", default=None)
+
+
+@contextmanager
+def reading_from(folder: Path) -> Iterator[None]:
+    token = _FOLDER.set(folder)
+    try:
+        yield
+    finally:
+        _FOLDER.reset(token)
+
+
+def study_folder() -> Path:
+    """Where relative paths start in the study that is being validated."""
+    return _FOLDER.get() or Path.cwd()
 
 
 def faults(error: ValidationError, root: type[Any]) -> Iterator[tuple[Location, str]]:
