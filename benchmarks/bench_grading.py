@@ -5,8 +5,10 @@ With `--disagreements` it lists the rows where the grader and a label differ, an
 
 import gzip
 import json
+import os
 import subprocess
 import sys
+import tempfile
 import time
 
 from stumper.grading import grade
@@ -76,9 +78,12 @@ def rates(marked, *, set_aside=False):
     return 100 * agreed / len(pairs), 100 * sum(wrong) / max(1, len(wrong)), 100 * right.count(False) / len(right)
 
 
-def import_seconds(python, statement):
+def start_seconds(python, statement):
+    """The best of five starts, with bytecode cached as it is after an install."""
     script = f"import time; start = time.process_time(); {statement}; print(time.process_time() - start)"
-    return min(float(subprocess.check_output([python, "-c", script])) for _ in range(5))
+    with tempfile.TemporaryDirectory() as cache:
+        environment = os.environ | {"PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
+        return min(float(subprocess.check_output([python, "-c", script], env=environment)) for _ in range(5))
 
 
 def show(name, own, theirs, target=""):
@@ -107,11 +112,15 @@ def compare():
     show("the seven, pooled", *pooled)
     print(f"\nResponses per CPU second: {count / seconds[0]:,.0f} against {count / seconds[1]:,.0f}", end="")
     print(f", {seconds[1] / seconds[0]:.1f} times as many")
-    own, theirs = (
-        import_seconds(sys.executable, "from stumper import grade"),
-        import_seconds(python, "import math_verify"),
-    )
-    print(f"Import: {own:.3f} s against {theirs:.3f} s, {theirs / own:.1f} times as fast\n\nSet aside:")
+    imports = "from stumper import grade", "from math_verify import parse, verify"
+    first = "grade('It is 1/2.', '0.5')", "verify(parse('0.5'), parse('It is 1/2.'))"
+    for name, (own, theirs) in {
+        "Import": imports,
+        "Import and first verdict": map("; ".join, zip(imports, first, strict=True)),
+    }.items():
+        own, theirs = start_seconds(sys.executable, own), start_seconds(python, theirs)
+        print(f"{name}: {own:.3f} s against {theirs:.3f} s, {theirs / own:.1f} times as fast")
+    print("\nSet aside:")
     for reason, rows in MISLABELLED.items():
         print(f"  {reason}: {', '.join(rows)}")
 

@@ -1,15 +1,71 @@
-"""Marks a response against a gold, with no model call and bounded work."""
+"""Marks a response against a gold, with no model call and bounded work.
 
-from stumper.grading.calculator import calculate
-from stumper.grading.find.marks import marks as _marks
-from stumper.grading.find.masking import visible
-from stumper.grading.marking import grade
+The work is done in modules that load on first use, so that importing this one is quick.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from stumper.core.verdict import Verdict
 from stumper.grading.policy import Policy
-from stumper.grading.voting import equivalent, group_answers
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 __all__ = ["Policy", "calculate", "equivalent", "grade", "group_answers", "marked", "visible"]
+
+_LENIENT = Policy()
+
+
+def grade(
+    response: str | None,
+    gold: "str | int | float | Fraction | None",
+    question: str | None = None,
+    *,
+    options: Sequence[str] | None = (),
+    candidates: Sequence[str] | None = (),
+    finish_reason: str | None = None,
+    policy: Policy = _LENIENT,
+) -> Verdict:
+    """Mark a response against its gold. It never raises, whatever the response holds.
+
+    `options` are the choices that the prompt lists as A, B, C…; `candidates` is a closed set of possible answers
+    that have no letters; `finish_reason` is the provider's, and tells whether the token limit ended the reply.
+    """
+    from stumper.grading.marking import mark
+
+    options, candidates = (() if each is None else each for each in (options, candidates))
+    return mark(response, gold, question or "", options, candidates, finish_reason, policy)
+
+
+def equivalent(a: str, b: str) -> bool:
+    """Whether two bare answers mean the same, with no rounding allowed."""
+    return group_answers([a, b]) == [0, 0]
+
+
+def group_answers(answers: Iterable[str]) -> list[int]:
+    """A class number for each answer, the same for those that are equivalent. Classes count from 0, as they appear."""
+    from stumper.grading.voting import classes
+
+    return classes(answers)
+
+
+def calculate(expression: str) -> str:
+    """The value of an expression: an integer, a fraction in lowest terms, or else 30 digits. Raises InputError."""
+    from stumper.grading.calculator import value_of
+
+    return value_of(expression)
+
+
+def visible(text: str) -> str:
+    """The text with its thinking blanked out, so that offsets are kept."""
+    from stumper.grading.find import masking
+
+    return masking.visible(text)
 
 
 def marked(text: str) -> list[tuple[int, int]]:
     """The spans of boxes, answer tags and what follows final-answer markers, in order, outside the thinking."""
-    return [(mark.start, mark.end) for mark in _marks(visible(text)) if mark.closed or mark.kind == "marker"]
+    from stumper.grading.find.marks import marks
+
+    return [(mark.start, mark.end) for mark in marks(visible(text)) if mark.closed or mark.kind == "marker"]

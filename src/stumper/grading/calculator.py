@@ -10,8 +10,7 @@ from stumper.grading.maths.tree import TooBig, Unreadable, walk
 _DIGITS = 30
 
 
-def calculate(expression: str) -> str:
-    """The value of an expression: an integer, a fraction in lowest terms, or else 30 significant digits."""
+def value_of(expression: str) -> str:
     try:
         tree = parse(expression.strip().removesuffix("=").replace("math.", ""))
         if words := [part.text for part in walk(tree) if part.op in ("unit", "words")]:

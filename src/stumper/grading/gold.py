@@ -10,14 +10,17 @@ from string import ascii_uppercase
 from typing import Any, Literal, NamedTuple
 
 from stumper.grading.find.assignments import assignment
+from stumper.grading.find.choices import options_in
 from stumper.grading.find.marks import marks
 from stumper.grading.find.reader import COMMON_WORDS
 from stumper.grading.find.wording import undressed, words
 from stumper.grading.maths.arithmetic import Budget
 from stumper.grading.maths.chains import claim
+from stumper.grading.maths.compare import ASKS_FOR_ORDER
 from stumper.grading.maths.evaluate import evaluate
+from stumper.grading.maths.layout import restored
 from stumper.grading.maths.numerals import to_digits
-from stumper.grading.maths.parser import parse, read, restored
+from stumper.grading.maths.parser import parse, read
 from stumper.grading.maths.regions import is_region, named_set
 from stumper.grading.maths.tree import COLLECTIONS, Node, TooBig, Unreadable, is_constant, walk
 from stumper.grading.patterns import pattern
@@ -28,6 +31,7 @@ Kind = Literal[
 ]  # fmt: skip
 _OPPOSITES = (("valid", "invalid"), ("even", "odd"), ("possible", "impossible"), ("plausible", "implausible"))
 _CODE = pattern(r"0\d{3,}|\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{4}|\d+(?:\.\d+){2,}|(?:[A-Z][a-z]?\d*){2,}|[A-Z]\d+|\d+x\d+")
+_LETTERS = pattern(r"[A-J](?:,? ?(?:and )?[A-J]){1,9}")
 _FILLER = pattern(
     r"(?:\\text\s?\{\s?)?\b(?:only|exactly|(?:the )?(?:only )?(?:answers?|solutions?) (?:is|"
     r"are))\b:? ?\}?(?=\s?\W?\w\b|\s?[$\\\d])",
@@ -64,10 +68,19 @@ def as_text(gold: object) -> str:
     return str(gold)
 
 
-def read_gold(text: str, options: Sequence[str] = (), candidates: Sequence[str] = ()) -> Gold:
+def read_gold(text: str, question: str = "", options: Sequence[str] = (), candidates: Sequence[str] = ()) -> Gold:
     """Raises BadGold."""
     if not text:
         raise BadGold("gold_missing", "there is no gold")
+    if _LETTERS.fullmatch(text):  # Several of the question's options, unless it asks for their order.
+        options = () if ASKS_FOR_ORDER.search(question) else options or options_in(question)
+    if (
+        question
+        and re.fullmatch("[a-z]{2,3}", text)
+        and _read(text).kind == "formula"
+        and not re.search(rf"\b{text[-1]}\b|[$=]", question)
+    ):
+        return Gold("phrase", (text,), text)  # "nk" is a product only where k is a variable.
     if options and (letter := _option(text, options)):
         return Gold("choice" if len(letter) == 1 else "choices", letter, text)
     if candidates and not all(re.fullmatch(r"-?[\d.,/]+", each) for each in candidates):

@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from fractions import Fraction
 
 from stumper.core.verdict import Outcome, Verdict
 from stumper.grading.find import masking
 from stumper.grading.find.choices import Choices, options_in
 from stumper.grading.find.conclusion import Finding, find
-from stumper.grading.find.reader import Mention, Reader
+from stumper.grading.find.reader import Mention
 from stumper.grading.gold import BadGold, Gold, as_text, read_gold
 from stumper.grading.matching import MATHEMATICAL, is_evaluated, matches, reader_for
 from stumper.grading.maths.arithmetic import Budget
 from stumper.grading.maths.chains import is_false
-from stumper.grading.maths.compare import ASKS_FOR_ORDER
+from stumper.grading.maths.parser import read
 from stumper.grading.maths.scalars import Comparison
 from stumper.grading.maths.tree import Unreadable, walk
 from stumper.grading.patterns import pattern
@@ -23,38 +22,30 @@ VERSION = 1
 """Raise this whenever a verdict could change."""
 
 _CHECKER = f"grade/{VERSION}"
-_DEFAULT = Policy()
 _CUT_OFF = frozenset(
     {"length", "max_tokens", "max_output_tokens", "max_completion_tokens", "max_new_tokens", "max_length", "limit"}
     | {"model_length", "token_limit", "model_context_window_exceeded", "incomplete", "truncated"}
 )
-_LETTERS = pattern(r"[A-J](?:,? ?(?:and )?[A-J]){1,9}")
+_LETTER = pattern(r"(?:\\text\w*+|[Oo]ption|\W)*+[A-J]\W*")
+_AFTER_LETTER = pattern(r"[A-J]\) ?\}?(?:\\? )+(\S.*)")
 _LONGEST_QUESTION = 8000
 """Only this much of the end of a question is read."""
 
 
-def grade(
-    response: str | None,
-    gold: str | int | float | Fraction | None,
-    question: str | None = None,
-    *,
-    options: Sequence[str] = (),
-    candidates: Sequence[str] = (),
-    finish_reason: str | None = None,
-    policy: Policy = _DEFAULT,
+def mark(
+    response: object,
+    gold: object,
+    question: str,
+    options: Sequence[object],
+    candidates: Sequence[object],
+    finish_reason: object,
+    policy: Policy,
 ) -> Verdict:
-    """Mark a response against its gold. It never raises, whatever the response holds.
-
-    `options` are the choices that the prompt lists as A, B, C…; `candidates` is a closed set of possible answers
-    that have no letters; `finish_reason` is the provider's, and tells whether the token limit ended the reply.
-    """
     try:
         cut_off = str(finish_reason).lower().rpartition(".")[2] in _CUT_OFF
-        listed = [as_text(each) for each in options or ()]
-        written, question = as_text(gold), str(question or "")[-_LONGEST_QUESTION:]
-        if _LETTERS.fullmatch(written):  # Several of the question's options, unless it asks for their order.
-            listed = [] if ASKS_FOR_ORDER.search(question) else listed or options_in(question)
-        wanted = read_gold(written, listed, [text for each in candidates or () if (text := as_text(each))])
+        question = str(question)[-_LONGEST_QUESTION:]
+        listed = [as_text(each) for each in options]
+        wanted = read_gold(as_text(gold), question, listed, [text for each in candidates if (text := as_text(each))])
         text = response if isinstance(response, str) else as_text(response)
         return _mark(text, wanted, question, listed, cut_off, policy)
     except BadGold as fault:
@@ -70,11 +61,13 @@ def _mark(response: str, gold: Gold, question: str, options: list[str], cut_off:
     text = masking.without_code(shown)
     # A calculation's gold is exact, so an answer near it is wrong.
     terms = Comparison(question, None if policy.evaluated and "." in gold.text else policy.rounding, policy.modulo)
-    reader = reader_for(gold, options, terms, strict=policy.strict)
-    finding = find(reader, text, strict=policy.strict, cut_off=cut_off)
-    if gold.kind not in ("choice", "choices") and (lettered := _by_letter(finding, text, gold, options, terms)):
-        gold, reader = lettered
-        finding = find(reader, text, strict=policy.strict, cut_off=cut_off)
+
+    def look_for(kind: Gold) -> Finding:
+        return find(reader_for(kind, options, terms, strict=policy.strict), text, strict=policy.strict, cut_off=cut_off)
+
+    finding = look_for(gold)
+    if other := _other_form(finding, text, gold, options, terms):
+        gold, finding = other, look_for(other)
 
     review = None
     if finding.status == "found" and finding.mention:
@@ -96,19 +89,18 @@ def _mark(response: str, gold: Gold, question: str, options: list[str], cut_off:
     return Verdict(outcome, rule, answer, (start, end), review, checker=_CHECKER)
 
 
-def _by_letter(
-    finding: Finding, text: str, gold: Gold, options: list[str], terms: Comparison
-) -> tuple[Gold, Reader] | None:
-    """The gold as a letter, when it is an option's value and the response has given no value."""
-    if finding.mention and finding.mention.value and finding.source != "prose":
-        written = text[finding.mention.start : finding.mention.end]
-        if len(written) > 20 or not re.fullmatch(r"(?:\\text\w*|[Oo]ption|\W)*[A-J]\W*", written):
-            return None
-    if not (options or options_in(terms.question)):
+def _other_form(finding: Finding, text: str, gold: Gold, options: list[str], terms: Comparison) -> Gold | None:
+    """An option's letter for its value, or its value for its letter, when the response speaks in the other."""
+    mention = finding.mention if finding.mention and finding.mention.value else None
+    if gold.kind in ("choice", "choices"):
+        value = None if mention or options or options_in(terms.question) else _AFTER_LETTER.search(gold.text)
+        return read_gold(value[1]) if value and read(value[1]) else None
+    if mention and finding.source != "prose" and not _LETTER.fullmatch(text[mention.start : mention.end][:30]):
         return None
-    reader = Choices(terms.question, options, terms)
-    letter = reader.by_value(gold.text)
-    return (Gold("choice", letter, gold.text), reader) if letter else None
+    letter = (
+        Choices(terms.question, options, terms).by_value(gold.text) if options or options_in(terms.question) else ""
+    )
+    return Gold("choice", letter, gold.text) if letter else None
 
 
 def _judge(mention: Mention, gold: Gold, terms: Comparison, policy: Policy) -> tuple[Outcome, str, str | None]:

@@ -10,23 +10,17 @@ from stumper.grading.maths.scalars import Comparison
 from stumper.grading.maths.tree import Unreadable
 
 
-def equivalent(a: str, b: str) -> bool:
-    """Whether two bare answers mean the same, with no rounding allowed."""
-    return _agree(_read(a), _read(b))
-
-
-def group_answers(answers: Iterable[str]) -> list[int]:
-    """A class number for each answer, the same for those that are equivalent. Classes count from 0, as they appear."""
+def classes(answers: Iterable[str]) -> list[int]:
     firsts: list[Gold] = []
-    classes: dict[str, int] = {}
+    known: dict[str, int] = {}
     numbers = []
     for answer in answers:
-        if answer not in classes:
+        if answer not in known:
             read = _read(answer)
-            classes[answer] = next((place for place, first in enumerate(firsts) if _agree(read, first)), len(firsts))
-            if classes[answer] == len(firsts):
+            known[answer] = next((place for place, first in enumerate(firsts) if _agree(read, first)), len(firsts))
+            if known[answer] == len(firsts):
                 firsts.append(read)
-        numbers.append(classes[answer])
+        numbers.append(known[answer])
     return numbers
 
 

@@ -8,25 +8,13 @@ from stumper.grading.find.marks import MOST_MARKS, Mark, marks
 from stumper.grading.find.picking import Pick, is_denied, pick
 from stumper.grading.find.prose import GIVES_UP, conclusion, is_unfinished
 from stumper.grading.find.reader import Mention, Reader
+from stumper.grading.find.retractions import retraction, revision
 from stumper.grading.find.sentences import sentence_end, trimmed
 from stumper.grading.patterns import pattern
 
 _MOST_READ = 24
 """How many marks that differ in their text are read. A response with more has not chosen one."""
 _LONGEST_PROSE = 2000
-_RETRACTS = pattern(
-    r"\b(?:(?:that|this|which)(?: answer)?(?: is|['’]s| was| can['’]t be| cannot be) (?:wrong|incorrect|"
-    r"not (?:right|correct))|"
-    r"(?:that|this) (?:can['’]t be|cannot be|isn['’]t) (?:right|correct)|I (?:made an? (?:\w+ )?(?:mistake|error)|"
-    r"was wrong|"
-    r"miscounted|miscalculated|misread|missed|forgot|overlooked|take that back)|my (?:mistake|bad)|scratch that|oops|"
-    r"correction\b|(?:wait|hmm+|actually)\W{1,4}no\b|no\W{1,3}wait)",
-    re.I,
-)
-_DOUBTS = pattern(r"(?:^|[.!\n…—] ?)\W{0,4}(?:but )?(?:wait|actually|hold on|on second thought|no,|sorry)", re.I)
-_CORRECTS = pattern(
-    r"\b(?:it(?:['’]s| is| should be| must be)|should be|correct\w* \w+ is|make that|I meant?)\W+$", re.I
-)
 _SUPPOSED = pattern(
     r"\b(?:if|had|unless|otherwise|in case|suppose|supposing|for example|(?:might|may|could) (?:think|say|guess|"
     r"assume)|"
@@ -38,6 +26,7 @@ _SETTLES = pattern(r"\b(?:final|correct|therefore|thus|hence|so|but|actually|in 
 _LAYOUT = pattern(r"\\(?:boxed|text\w*|q?quad)|[^\w]|\b(?:and|or)\b")
 _NEW_QUESTION = pattern(r"\n[ \t#*]{0,9}(?:Q|Question|Problem|Human|User)(?: \d+)?\**:")
 _HAS_WORDS = pattern(r"(?<![\\\w])[^\W\d_]{3}|\bor\b|[\u2e80-\u9fff]")
+_NEXT_PART = pattern(r"\n\W{0,6}(?:(?:Part|Question) \(?[2-9b-fB-F]\b|(?:[b-f]|i{2,3})\))")
 _PLACEHOLDER = pattern(r"\W*(?:(?:your |the |final )*answer(?: here)?)?\W*", re.I)
 
 
@@ -75,13 +64,12 @@ def find(reader: Reader, text: str, *, strict: bool, cut_off: bool) -> Finding:
         return Finding("found", whole, "bare")
     if is_unfinished(text, 0):
         return Finding("unfinished")
-    return _from_prose(conclusion(reader, text, 0, len(text)))
+    concluded = conclusion(reader, text, 0, len(text))
+    return _from_prose(concluded[0]) if concluded else Finding("none")
 
 
-def _from_prose(concluded: tuple[Pick, float] | None) -> Finding:
-    if not concluded:
-        return Finding("none")
-    return Finding("hedged" if concluded[0].hedged else "found", concluded[0].mention)
+def _from_prose(chosen: Pick) -> Finding:
+    return Finding("hedged" if chosen.hedged else "found", chosen.mention)
 
 
 def _read(reader: Reader, text: str, found: list[Mark], strict: bool) -> list[_Marked]:
@@ -140,7 +128,7 @@ def _only(reader: Reader, text: str, read: list[_Marked], found: list[Mark]) -> 
     differ = any(not (other.value == mention.value or reader.agree(other, mention)) for other in others)
     if differ or any(each.pick.hedged for each in read) or len(found) >= MOST_MARKS or _trails_off(reader, text, last):
         return Finding("hedged", mention, last.mark.kind)
-    if _RETRACTS.search(text, last.mark.end) or is_denied(text, mention):
+    if retraction(text, last.mark.end, len(text)) or is_denied(text, mention):
         return Finding("retracted", mention, last.mark.kind)
     return Finding("found", mention, last.mark.kind)
 
@@ -155,15 +143,16 @@ def _last(reader: Reader, text: str, read: list[_Marked]) -> Finding | None:
     if not firm:
         earlier, latest = stated[-2].pick.mention, stated[-1].pick.mention
         settled = reader.several or reader.agree(earlier, latest)
-        if not settled and not _RETRACTS.search(text, earlier.end, latest.start):
+        if not settled and not retraction(text, earlier.end, latest.start):
             return Finding("hedged", latest, stated[-1].mark.kind)
         firm = stated
     firm = _without_remarks(text, firm)
     last = firm[-1]
     mention = _gathered(reader, text, _members(reader, text, firm))
     others = tuple(each.pick.mention for each in read if each is not last)
-    if last.mark.kind != "json" and (revised := _revision(reader, text, last.mark)):
-        return revised._replace(others=(*others, mention))
+    withdrawn, instead = revision(reader, text, last.mark.end) if last.mark.kind != "json" else (False, None)
+    if withdrawn:
+        return (_from_prose(instead) if instead else Finding("retracted"))._replace(others=(*others, mention))
     hedged = (
         last.pick.hedged or _trails_off(reader, text, last) or (len(firm) > 1 and _are_rivals(reader, text, *firm[-2:]))
     )
@@ -195,8 +184,9 @@ def _members(reader: Reader, text: str, read: list[_Marked]) -> list[_Marked]:
     members = read[-1:]
     for before, after in reversed(list(pairwise(read))) if reader.several else ():
         gap = text[before.mark.end : after.mark.opening]
-        is_near = len(gap) < 80 and not _RETRACTS.search(gap) and not re.search(r"(?i)answer|\.\s+[A-Z]", gap)
-        if not (before.mark.kind == after.mark.kind == "box" and is_near):
+        is_near = (len(gap) < 80 and not re.search(r"(?i)answer|\.\s+[A-Z]", gap)) or _NEXT_PART.search(gap[:2000])
+        are_boxes = before.mark.kind == after.mark.kind == "box"
+        if not (are_boxes and is_near) or retraction(text, before.mark.end, after.mark.opening):
             break
         if not any(reader.agree(before.pick.mention, member.pick.mention) for member in members):
             members.insert(0, before)
@@ -213,7 +203,12 @@ def _gathered(reader: Reader, text: str, members: list[_Marked]) -> Mention:
 def _are_rivals(reader: Reader, text: str, before: _Marked, last: _Marked) -> bool:
     """Whether the last two marks are offered side by side."""
     gap = text[before.mark.end : last.mark.opening]
-    if len(gap) > 120 or _RETRACTS.search(gap) or _SETTLES.search(gap) or re.search(r"=|≈|approx", gap):
+    if (
+        len(gap) > 120
+        or retraction(text, before.mark.end, last.mark.opening)
+        or _SETTLES.search(gap)
+        or re.search(r"=|≈|approx", gap)
+    ):
         return False
     if reader.several and before.mark.kind == last.mark.kind == "box":
         return False
@@ -235,21 +230,3 @@ def _trails_off(reader: Reader, text: str, last: _Marked) -> bool:
     return (
         bool(found) and len(text[start : found[0].start].split()) < 5 and not reader.agree(found[0], last.pick.mention)
     )
-
-
-def _revision(reader: Reader, text: str, mark: Mark) -> Finding | None:
-    """What the response says instead, if it goes back on its last mark."""
-    after = text[mark.end : mark.end + 20 * _LONGEST_PROSE]
-    retraction = _RETRACTS.search(after) if len(after) > 8 else None
-    turn = retraction or (_DOUBTS.search(after) if len(after) > 8 else None)
-    if not turn:
-        return None
-    start = mark.end + turn.start()
-    concluded = None if is_unfinished(text, start) else conclusion(reader, text, start, len(text))
-    if retraction:
-        return _from_prose(concluded) if concluded else Finding("retracted")
-    if concluded:
-        before = text[max(0, concluded[0].mention.start - 30) : concluded[0].mention.start]
-        if concluded[1] >= 4 or _CORRECTS.search(before):
-            return _from_prose(concluded)
-    return None

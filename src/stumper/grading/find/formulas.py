@@ -20,6 +20,7 @@ _ENDS_VALUE = frozenset({"number", "variable", "clock", ")", "%", "°", "scale"}
 _PRONOUN = pattern(r"(?:\b(?:the|each|this|that|which|no|any|every|right|correct|last|first|other)|est) $")
 _ENDS_A_PHRASE = pattern(r"\b(?!is |be |get |are )[A-Za-z]+ \$?$")
 """In "half of 50 = 25" the 50 is not a side of the equality."""
+_SHARE = pattern(r"\b(?:probability|chances?|odds|ratio|fraction)\b[^.]*\b(?:is|are) \**$")
 _RESTATES = pattern(
     r"""(?:[\s$*,(]|\\[()])*+
     (?: (?P<rough>(?:(?:which\ )?(?:is|or|equals|gives|comes\ to)\ )?(?:approximately|about|roughly|around|nearly|≈|~))
@@ -216,9 +217,19 @@ def _chained(found: list[Mention], text: str) -> list[Mention]:
             parts = last.value if last.value.op == "chain" else Node("chain", (last.value,))
             chain = Node("chain", (*parts.args, mention.value), parts.text + ("≈" if link["rough"] else "="))
             joined[-1] = Mention(last.start, mention.end, chain, result=True)
+        elif last and _is_share(text, last, mention):
+            joined[-1] = Mention(last.start, mention.end, Node("divide", (last.value, mention.value)))
         else:
             joined.append(mention)
     return joined
+
+
+def _is_share(text: str, first: Mention, second: Mention) -> bool:
+    """Whether two numbers make one, as in "the chance is 1 in 6"."""
+    if text[first.end : second.start] not in (" out of ", " in ", " to ") or not (first.value and second.value):
+        return False
+    before = text[max(0, first.start - 80) : first.start]
+    return first.value.op == second.value.op == "number" and bool(_SHARE.search(before))
 
 
 def _is_formula(node: Node, rough: bool) -> bool:

@@ -20,6 +20,9 @@ _PLAIN_NUMBER = pattern(r"\d[\d,]*(?:\.\d+)?|[a-z]+")
 _DECIMAL_COMMA = pattern(r"-?\d+,\d\d?")
 _BULLET = pattern(r"^ *(?:[-*•]|\d\d?[.)]) +", re.M)
 _SENTENCE = pattern(r"[A-Za-z']+,?(?: [A-Za-z']{2,},?){3}+(?![ a-z]{0,40}[=:])")
+_SHORTHANDS = {"half": "1/2", "a half": "1/2", "a third": "1/3", "a quarter": "1/4", "once": "1", "twice": "2"}
+_OPTION_LABEL = pattern(r"^(?:\\text\w*\{\([A-J]\) ?\}|\([A-J]\) |[A-J]\) )(?:\\[ ,;]| )*(?=[-\d\\$])")
+_BESIDE_BOX = pattern(r"\}(?:\s|\$|\\[),;]|\\text\{){0,4}(\\?%|(?:thousand|million|billion)\b)")
 _NONE = pattern(r"\b(?:there (?:are|is|were) (?:no|none)\b|none of the)", re.I)
 _JOINS = pattern(r"(?:[\s$*,;]|\\[()\[\]]|\\q?quad)*+(?:(and|or)\b)?(?:[\s$*•]|\\[()\[\]]|- )*+")
 _LEADS_TO_BOX = pattern(r"&?\s?(=|≈|\\approx)\s{0,3}\$?$")
@@ -65,6 +68,8 @@ class Quantities(Reader):
             return f"({ratio[1]}):({ratio[2]})"
         if "\n" in written and all(_BULLET.match(line) for line in written.splitlines() if line.strip()):
             written = _BULLET.sub("", written)
+        written = _SHORTHANDS.get(written.lower()) or _OPTION_LABEL.sub("", written)
+        written = re.sub(r"^(\\?\$[\d.]+)[kK]$", r"\1 thousand", written)
         written = re.sub(r"^<([^<>]+)>$", r"(\1)", written)
         if self.shape in ("list", "pair") and re.fullmatch(r"-?\d+(?:,[1-9]\d\d)+", written):
             return written.replace(",", ", ")
@@ -154,6 +159,11 @@ class Quantities(Reader):
         before = text[max(0, opening - 320) : opening]
         if self.shape != "number" or not boxed.value or not is_constant(boxed.value):
             return boxed
+        if boxed.value.op == "number" and (suffix := _BESIDE_BOX.match(text, boxed.end)):
+            # The box may hold all that was asked for, or only the digits.
+            return boxed._replace(
+                value=Node("either", (boxed.value, read(f"{boxed.value.text} {suffix[1]}") or boxed.value))
+            )
         if "mod" in before[-100:] or "mod" in text[boxed.end : boxed.end + 30] or boxed.value.op == "base":
             return boxed
         if sign := _LEADS_TO_BOX.search(before, max(0, len(before) - 14)):

@@ -20,9 +20,9 @@ def undressed(text: str) -> str:
 
 def words(text: str) -> tuple[str, ...]:
     """What a phrase says, without case, accents, punctuation, articles or the numbers of a numbered list."""
-    text = re.sub(r"(?:^|(?<=\s))\d{1,2}[.)] (?=\D)", "", undressed(text))
+    text = re.sub(r"(?:^|(?<=\s))\d{1,2}(?:[.)] (?=\D)|(?:st|nd|rd|th):? (?=[A-Z]\w+(?:,|$)))", "", undressed(text))
     plain = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not "\u0300" <= c <= "\u036f")
-    found = _WORD.findall(plain)
+    found = _WORD.findall("does not exist" if plain == "dne" else plain)
     if len(found) > 1 and found[0] in ("a", "an") and len(found[1]) > 1 and "," not in text:
         found.pop(0)
     return tuple([word for word in found if word not in _FILLERS] or found)

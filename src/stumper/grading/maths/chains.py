@@ -131,7 +131,7 @@ def _is_conversion(left: Node, right: Node) -> bool:
     first, second = ({part.text for part in walk(side) if part.op == "unit"} for side in (left, right))
     if left.op == right.op == "unit" and left.args[0].op == "number" and units.conversion(left.text, right.text):
         return False
-    return bool(first) and first != second
+    return (bool(first) and first != second) or any(unit.startswith("mod ") for unit in second)
 
 
 def _runs_on(left: Node, right: Node, terms: Comparison) -> bool:

@@ -90,6 +90,9 @@ def _about_other_axes(answer: Node, gold: Node) -> bool:
 
 
 def _same_statement(answer: Node, gold: Node, terms: Comparison) -> bool:
+    moduli = [{part.text for part in walk(each) if part.text.startswith("mod ")} for each in (answer, gold)]
+    if all(moduli) and moduli[0] != moduli[1]:
+        return False
     if answer.op == gold.op == "chain" and _same_relation(answer, gold, terms):
         return True
     given, wanted = claim(answer), claim(gold)

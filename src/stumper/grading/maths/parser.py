@@ -1,15 +1,14 @@
 """A Pratt parser: lists, then signs by their binding power, then what may follow a value."""
 
 from functools import lru_cache
-from itertools import pairwise
 
 from stumper.grading.maths import units
 from stumper.grading.maths.atoms import PRODUCT, Atoms
+from stumper.grading.maths.layout import is_only_a_remark, restored, unwrapped
 from stumper.grading.maths.numerals import SCALES
 from stumper.grading.maths.spelling import QUALIFIERS
 from stumper.grading.maths.tokens import Token, tokens
-from stumper.grading.maths.tree import Node, Unreadable, call, number, variables
-from stumper.grading.patterns import pattern
+from stumper.grading.maths.tree import Node, Unreadable, call, number
 
 RELATIONS = frozenset("=≈<>≤≥≠∈")
 SEPARATORS = frozenset({",", ";", "and", "or", "\n", "\\\\"})
@@ -21,13 +20,9 @@ _POWERS = {
     **dict.fromkeys(("*", "/", "mod"), PRODUCT),
     "choose": 60,
 }
-_EATEN = pattern(r"\f(?=rac)|\t(?=ext|imes|heta|frac)|\x08(?=[a-z])|\r(?=ight)")
-_ESCAPES = {"\f": r"\f", "\t": r"\t", "\b": r"\b", "\r": r"\r"}
-_JOINS = SEPARATORS.union(_POWERS)
 _JOINED = {"∪": "union", "∩": "intersection", "∖": "without", ":": "ratio", "*": "multiply", "+": "add"}
 _SIGNED = {"-": Node("negate"), "±": Node("either_sign", text="+"), "∓": Node("either_sign", text="-")}
 _STARTS = frozenset("number base variable function frac binom root sum product ( [ { ⌊ ⌈ begin".split())  # noqa: SIM905
-_HEDGES = frozenset({"or", "otherwise", "else", "maybe", "possibly", "perhaps", "alternatively"})
 _NOT_UNITS = frozenset({"not", "than", "less", "more", "fewer", "least", "most", "is", "are", "wrong", "incorrect"})
 
 
@@ -38,18 +33,13 @@ def parse(text: str) -> Node:
     return parse_tokens(tokens(restored(text)))
 
 
-def restored(text: str) -> str:
-    """With the commands that string escapes ate: a form feed before "rac" was \\frac."""
-    return _EATEN.sub(lambda eaten: _ESCAPES[eaten[0]], text)
-
-
 def parse_tokens(found: list[Token]) -> Node:
     if len(found) == 1 and found[0].kind == "number":
         return Node("number", (), found[0].text)
     found = list(found)
     while found and found[-1].kind in (".", ",", ";", "\n", "\\\\", "。"):
         found.pop()
-    return Parser(_unwrapped(found)).answer()
+    return Parser(unwrapped(found)).answer()
 
 
 def read(text: str) -> Node | None:
@@ -65,34 +55,6 @@ def _read(text: str) -> Node | None:
         return None
 
 
-def _unwrapped(found: list[Token]) -> list[Token]:
-    """Without the line breaks, alignment marks and stray punctuation that only lay a formula out."""
-    if any(token.kind == "begin" for token in found):
-        return [token for token in found if token.kind != "\n"]
-    found = [token for token in found if token.kind != "&"]
-    kinds = ["(", *(token.kind for token in found), ")"]
-    return [token for place, token in enumerate(found) if not _is_layout(*kinds[place : place + 3])]
-
-
-def _is_layout(before: str, kind: str, after: str) -> bool:
-    if kind in ("\n", "\\\\"):
-        return before in _JOINS or before in "({" or after in _JOINS or after in ")}"
-    return (kind == "." and after in (")", "]", "}")) or (kind == "," and after == "≈")
-
-
-def _is_only_a_remark(rest: list[Token], value: Node) -> bool:
-    """Whether what follows a value can be left out: "for any integer k" can, but "if …, or else 36" cannot."""
-    if not rest:
-        return True
-    kinds = [token.kind for token in rest]
-    if "\n" in kinds or any(token.kind == "." and after.spaced for token, after in pairwise(rest)):
-        return False
-    if variables(value.args[-1] if value.text == "=" else value) or value.op == "tuple":
-        return True
-    is_bracketed = kinds[0] == "(" and kinds[-1] == ")"
-    return _HEDGES.isdisjoint(token.text for token in rest) and (is_bracketed or "number" not in kinds)
-
-
 class Parser(Atoms):
     def answer(self) -> Node:
         members, joint = self.members(labelled=True)
@@ -100,7 +62,7 @@ class Parser(Atoms):
             members, joint = self.members(labelled=True)
         if self.peek().kind and not self.at_remark():
             raise Unreadable(f"{self.peek().text or self.peek().kind!r} is out of place")
-        if not _is_only_a_remark(self.tokens[self.place :], members[-1]):
+        if not is_only_a_remark(self.tokens[self.place :], members[-1]):
             raise Unreadable("it goes on to say more")
         return members[0] if len(members) == 1 else Node("list", tuple(members), joint)
 
@@ -134,6 +96,8 @@ class Parser(Atoms):
         return found, "or" if "or" in joints else "and" if "and" in joints else ","
 
     def member(self, labelled: bool) -> Node:
+        if self.accept("…"):
+            return Node("variable", (), r"\dots")
         length = 0
         while (
             labelled and length < 6 and self.peek(length).kind in ("word", "number", "variable")[: 3 if length else 1]
@@ -161,8 +125,9 @@ class Parser(Atoms):
                 left, last = self.infix(left, sign, last), sign
             elif least < PRODUCT and self.at_unit():
                 left, last = self.with_unit(left), ""
-            elif least == 0 and self.accept("pmod"):
-                self.argument()
+            elif least <= _POWERS["="] and self.accept("pmod"):
+                self.descend()
+                left, last = Node("unit", (left,), f"mod {self.script().text}"), ""
             else:
                 self.depth = depth
                 return left
@@ -286,8 +251,14 @@ class Parser(Atoms):
         while True:
             if self.at_unit() and not (self.peek().text == "times" and self.peek(1).kind == "number"):
                 words.append(self.next().text)
-            elif self.at("/", "word") or (self.at("/", "variable") and self.peek(1).text in units.LETTERS):
+            elif (
+                self.at("/", "word")
+                or self.at("*", "word")
+                or (self.at("/", "variable") and self.peek(1).text in units.LETTERS)
+            ):
                 words += [self.next().kind, self.next().text]
+            elif words[-1] == "micro" and self.at("variable"):
+                words.append(self.next().text)
             elif self.peek().text == "a" and self.peek(1).kind == "word":
                 self.next()
             elif self.accept("^"):

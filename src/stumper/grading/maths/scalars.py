@@ -48,8 +48,9 @@ def same_scalar(answer: Node, gold: Node, terms: Comparison) -> bool:
 
 def _readings(answer: Node, gold: Node, terms: Comparison) -> list[tuple[Node, Node]]:
     """The pairs of plain values that the two may stand for."""
-    answer, unit = _without_unit(answer, letters=not variables(gold) or _has_unit_letter(gold, " "))
-    gold, wanted = _without_unit(gold, letters=_has_unit_letter(gold, " ") and not variables(answer))
+    has_letter = _has_unit_letter(gold, " ") and not _is_named(gold, terms.question)
+    answer, unit = _without_unit(answer, letters=has_letter or not variables(gold))
+    gold, wanted = _without_unit(gold, letters=has_letter and not variables(answer))
     if unit and wanted:
         if units.clash(unit, wanted):
             return []
@@ -84,6 +85,11 @@ def _plain(node: Node, question: str = "") -> Node:
     if node.op in ("negate", "divide") and node.args[0].op in ("percent", "degrees"):
         return node._replace(args=(node.args[0].args[0], *node.args[1:]))
     return node
+
+
+def _is_named(node: Node, question: str) -> bool:
+    """Whether the question uses one of the tree's letters as a variable."""
+    return any(re.search(rf"(?:[a-z] |[($]){re.escape(letter)}[ ).,$?]", question) for letter in variables(node))
 
 
 def _has_unit_letter(node: Node, gap: str) -> bool:

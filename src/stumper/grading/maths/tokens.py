@@ -73,6 +73,7 @@ _MEANINGFUL = {
     for word in words
 } | _PRODUCTS
 """Any other run of four letters or more is a plain word."""
+_GREEK_UNITS = {"Ω": "ohm", r"\Omega": "ohm", "μ": "micro", "µ": "micro", r"\mu": "micro"}
 _RADIXES = {"x": 16, "b": 2, "o": 8}
 
 
@@ -180,7 +181,9 @@ class _Lexer:
             self.braces.append(text)
         if text == "}" and self.braces and self.braces.pop() != "{":
             return
-        if text in SIGNS:
+        if text in _GREEK_UNITS and self.is_greek_unit(text):
+            self.emit("word", _GREEK_UNITS[text])
+        elif text in SIGNS:
             self.emit(SIGNS[text])
         elif text in NAMES:
             self.emit("variable", NAMES[text])
@@ -191,6 +194,11 @@ class _Lexer:
         else:
             self.emit(text)
 
+    def is_greek_unit(self, text: str) -> bool:
+        is_prefix = re.match(r" ?\\(?:text|mathrm)|[mgsFCA]\b", self.text[self.position : self.position + 9])
+        follows_number = bool(self.found) and self.found[-1].kind in ("number", "}", "word")
+        return follows_number and (_GREEK_UNITS[text] == "ohm" or bool(is_prefix))
+
     def letters(self, text: str) -> None:
         lower = text.lower()
         after = self.text[self.position : min(self.position + 7, self.end)]
@@ -200,6 +208,7 @@ class _Lexer:
             return
         if len(text) == 1:
             is_unit = in_text and text not in "eiCP" and (follows_number or self.spaced or after[:1] == " ")
+            is_unit |= follows_number and self.spaced and text == "m" and bool(re.match(r"/s\b", after))
             is_pronoun = self.prose and text == "I" and after[:1] in (" ", "'", "’") and after[1:2].isalpha()
             self.emit("word" if is_unit or is_pronoun else "variable", text)
         elif text in BRACKETED_FUNCTIONS and after.startswith(("(", "}(", r"\left(")):

@@ -72,6 +72,8 @@ def conversion(unit: str, target: str) -> Fraction | None:
 
 def clash(unit: str, other: str) -> bool:
     """Whether two units are known to measure different things, as metres and hours do."""
+    if unit.startswith("mod ") and other.startswith("mod "):
+        return unit != other
     first, second = measure(unit), measure(other)
     if not first or not second:
         return False

@@ -1,0 +1,45 @@
+"""What surrounds a formula without being part of it: line breaks, stray punctuation, remarks, lost backslashes."""
+
+from itertools import pairwise
+
+from stumper.grading.maths.tokens import Token
+from stumper.grading.maths.tree import Node, variables
+from stumper.grading.patterns import pattern
+
+_EATEN = pattern(r"\f(?=rac)|\t(?=ext|imes|heta|frac)|\x08(?=[a-z])|\r(?=ight)")
+_ESCAPES = {"\f": r"\f", "\t": r"\t", "\b": r"\b", "\r": r"\r"}
+_JOINS = frozenset([*"=≈<>≤≥≠∈∪∩∖:+-±∓*/,;\n", "\\\\", "and", "or"])
+_HEDGES = frozenset({"or", "otherwise", "else", "maybe", "possibly", "perhaps", "alternatively"})
+
+
+def restored(text: str) -> str:
+    """With the commands that string escapes ate: a form feed before "rac" was \\frac."""
+    return _EATEN.sub(lambda eaten: _ESCAPES[eaten[0]], text)
+
+
+def unwrapped(found: list[Token]) -> list[Token]:
+    """Without the line breaks, alignment marks and stray punctuation that only lay a formula out."""
+    if any(token.kind == "begin" for token in found):
+        return [token for token in found if token.kind != "\n"]
+    found = [token for token in found if token.kind != "&"]
+    kinds = ["(", *(token.kind for token in found), ")"]
+    return [token for place, token in enumerate(found) if not _is_layout(*kinds[place : place + 3])]
+
+
+def _is_layout(before: str, kind: str, after: str) -> bool:
+    if kind in ("\n", "\\\\"):
+        return before in _JOINS or before in "({" or after in _JOINS or after in ")}"
+    return (kind == "." and after in (")", "]", "}")) or (kind == "," and after == "≈")
+
+
+def is_only_a_remark(rest: list[Token], value: Node) -> bool:
+    """Whether what follows a value can be left out: "for any integer k" can, but "if …, or else 36" cannot."""
+    if not rest:
+        return True
+    kinds = [token.kind for token in rest]
+    if "\n" in kinds or any(token.kind == "." and after.spaced for token, after in pairwise(rest)):
+        return False
+    if variables(value.args[-1] if value.text == "=" else value) or value.op == "tuple":
+        return True
+    is_bracketed = kinds[0] == "(" and kinds[-1] == ")"
+    return _HEDGES.isdisjoint(token.text for token in rest) and (is_bracketed or "number" not in kinds)
