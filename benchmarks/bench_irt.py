@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from scipy.special import expit
 
 from stumper.stats.irt import fit_irt
 from tests.support.matrices import two_parameter
@@ -35,6 +36,15 @@ def girth(true):
         return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
 
 
+def ceiling(true):
+    """How well abilities could be recovered if every item's parameters were known."""
+    ability = np.zeros(len(true.ability))
+    for _ in range(20):
+        chances = expit(true.slope * (ability[:, None] - true.difficulty))
+        ability += ((true.correct - chances) @ true.slope - ability) / (chances * (1 - chances) @ true.slope**2 + 1)
+    return np.corrcoef(ability, true.ability)[0, 1]
+
+
 def show(fitter, items):
     true = two_parameter(60, items, seed=0)
     seconds, *estimates = fitter(true)
@@ -46,7 +56,8 @@ def show(fitter, items):
 
 if __name__ == "__main__":
     print("Correlations with the true discrimination, difficulty and ability")
-    print(f"girth takes {show(girth, 500) / show(ours, 500):,.0f} times as long")
+    print(f"girth takes {show(girth, 100) / show(ours, 100):,.0f} times as long")
     show(ours, 1000)
+    print(f"With those 1,000 items known, abilities would reach {ceiling(two_parameter(60, 1000, seed=0)):.4f}")
     short, long = show(ours, 14_000), show(ours, 140_000)
     print(f"Ten times the items take {long / short:.1f} times as long")

@@ -107,3 +107,13 @@ def test_the_page_gets_each_analysis_with_its_findings(results):
     found = sections(load_results(results))
     assert [each.title for each in found] == ["Comparisons by model", "Abilities", "Audit"]
     assert all(each.findings and each.tables and each.figures for each in found)
+
+
+def test_removing_the_flagged_items_gives_the_leaderboard_of_the_rest(results):
+    found, attempts = audit(results), load_results(results).attempts
+    rest = attempts.filter(~attempts["item"].is_in([each.item for each in found.suspects()]))
+    (removal,) = found.removals
+    assert removal.count == len(found.suspects())
+    for row in removal.leaderboard:
+        assert row.after.value == pytest.approx(rest.filter(model=row.name)["correct"].mean())
+        assert row.effect.value == pytest.approx(row.after.value - row.control.value)

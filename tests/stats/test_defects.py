@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from stumper.stats.agreement import blocks_of, estimate, matched_controls, panel_of, vote_scores
+from stumper.stats.agreement import blocks_of, estimate, matched_controls, near_copies, panel_of, vote_scores
 from stumper.stats.defects import MISSING, UNKNOWN, find_defects
 from stumper.stats.ranking import auc, precision_curve, spearman
 from tests.support.matrices import benchmark
@@ -66,3 +66,9 @@ def test_the_interval_of_error_correlation_covers_with_clustered_items():
 def test_controls_are_distinct_and_nearest_in_solve_rate():
     rates, flagged = np.array([0, 0, 0, 0.1, 0.5, 0.9]), np.arange(6) < 2
     assert sorted(matched_controls(rates, flagged, ~flagged)[1]) == [2, 3]
+
+
+def test_a_model_listed_twice_is_a_near_copy():
+    scores = (benchmark(7).votes == 0).T * 1.0
+    assert near_copies(scores) == {}
+    assert near_copies(np.vstack([scores, scores[3]])) == {20: 3}

@@ -9,7 +9,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from stumper.analysis.matrix import FEW_MODELS, Matrix, counted, listed, matrix_of
-from stumper.analysis.panels import PANEL_SIZES, Agreement, agreement_findings, agreement_of
+from stumper.analysis.panels import PANEL_SIZES, Agreement, agreement_findings, agreement_of, near_copy_names
 from stumper.analysis.results import Results, Source, load_results
 from stumper.core.errors import InputError, unknown
 from stumper.stats.irt import Fit, fit_irt
@@ -181,6 +181,8 @@ def _warnings(matrix: Matrix, fit: Fit, kind: str) -> list[str]:
     if models < (FEW_MODELS if kind == "rasch" else _ENOUGH_FOR_SLOPES):
         advice = "" if kind == "rasch" else f" Discriminations need {_ENOUGH_FOR_SLOPES} or more; prefer --kind rasch."
         warnings.append(f"Too few models ({models}) to measure single items: their figures lean on the prior.{advice}")
+    if twins := near_copy_names(matrix):
+        warnings.append(f"Near copies pull the scale their way, so keep one of each: {twins}.")
     if not fit.converged:
         warnings.append("The fit did not settle, so its figures are rough.")
     if fit.repeat_correlation:

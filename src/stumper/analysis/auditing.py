@@ -10,15 +10,16 @@ import polars as pl
 from stumper.analysis.audit_checks import Removal, Validation, read_labels, removal_of, validation_of
 from stumper.analysis.clues import FACTORS, duplicates, option_counts, relation
 from stumper.analysis.matrix import FEW_MODELS, Matrix, counted, matrix_of
-from stumper.analysis.panels import PANEL_SIZES
+from stumper.analysis.panels import PANEL_SIZES, near_copy_names
 from stumper.analysis.results import Source, load_results
 from stumper.analysis.suspects import DEFECTS, Evidence, Suspect, suspect_of
 from stumper.analysis.votes import votes_of
 from stumper.core.errors import InputError
 from stumper.core.item import Item
 from stumper.grading import equivalent
+from stumper.stats.agreement import near_copies
 from stumper.stats.arrays import dense
-from stumper.stats.defects import find_defects
+from stumper.stats.defects import MISSING, find_defects
 from stumper.stats.ranking import discrimination
 
 _CATEGORIES = ("category", "subject", "topic", "dataset", "task", "family", "set", "source")
@@ -118,7 +119,10 @@ def _weigh(matrix: Matrix, items: list[Item], categories: list[str]) -> Evidence
     }
     clues = {key: FACTORS[found] for key, found in relations.items()}
     codes = dense(np.array(categories))
-    defects = find_defects(votes.cast, np.array(options), codes, clues)
+    cast = votes.cast.copy()
+    for copy, first in near_copies(matrix.scores).items():
+        cast[votes.cast[:, first] != MISSING, copy] = MISSING
+    defects = find_defects(cast, np.array(options), codes, clues)
     scores, copies, clashes = defects.broken, dict(duplicates(items, votes, options)), set()
     for copy, first in list(copies.items()):
         golds = items[copy].gold, items[first].gold
@@ -158,6 +162,8 @@ def _findings(ranked: list[Suspect], evidence: Evidence, threshold: float, rates
             f"They gather in {worst[0]}, where about {worst[1]:.0%} of items look broken, "
             f"against {evidence.scores.mean():.0%} overall."
         )
+    if not flagged and ranked[0].defect:
+        findings.append(f"The most suspect is {ranked[0].item}, at {ranked[0].score:.0%}: {ranked[0].reasons[0]}")
     if evidence.copies:
         findings.append(f"Duplicates of another item: {len(evidence.copies):,}.")
     return findings
@@ -174,6 +180,8 @@ def _warnings(matrix: Matrix, evidence: Evidence, unscored: int) -> list[str]:
         warnings.append(
             f"The models solve only {accuracy:.0%} of these items, so their agreement says little about a gold."
         )
+    if twins := near_copy_names(matrix):
+        warnings.append(f"Near copies cast one vote between them: {twins}.")
     if not evidence.votes.recorded:
         warnings.append("The results hold no wrong answers, only marks, so the audit cannot name a true answer.")
     if unscored:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stumper.analysis.matrix import Matrix
+from stumper.analysis.matrix import Matrix, listed
 from stumper.analysis.votes import votes_of
-from stumper.stats.agreement import blocks_of, effective_votes, estimate, first_factor_share, panel_of
+from stumper.stats.agreement import blocks_of, effective_votes, estimate, first_factor_share, near_copies, panel_of
 from stumper.stats.difference import Estimate
 
 PANEL_SIZES = range(2, 151)
@@ -47,6 +47,11 @@ def agreement_of(matrix: Matrix, order: list[int], seed: int) -> Agreement:
             for row in panel.correlations[order][:, order].tolist()
         ),
     )
+
+
+def near_copy_names(matrix: Matrix) -> str:
+    pairs = near_copies(matrix.scores).items()
+    return listed([f"{matrix.models[first]} with {matrix.models[copy]}" for copy, first in pairs])
 
 
 def agreement_findings(it: Agreement, models: int) -> list[str]:

@@ -7,7 +7,7 @@ import numpy as np
 from stumper.analysis.abilities import Abilities
 from stumper.report.marks import dots_with_intervals, rows_height, short
 from stumper.report.section import Chart, Section, Table, percent
-from stumper.report.theme import INK, MARKERS, MUTED, PALETTE
+from stumper.report.theme import MARKERS, MUTED, PALETTE
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -142,12 +142,12 @@ def _correlations(it: Abilities) -> Chart:
         assert it.agreement
         axes, values = figure.subplots(), np.array(it.agreement.correlations, dtype=float)
         np.fill_diagonal(values, np.nan)
-        image = axes.imshow(values, cmap="viridis", interpolation="none")
+        image = axes.imshow(values, cmap="viridis", interpolation="none", aspect="auto")
         names = [f"{short(each.model)}  {place}" for place, each in enumerate(it.models, 1)]
         axes.set_yticks(range(len(names)), names, fontsize=8 if len(names) <= 30 else 5)
         ticks = range(0, len(names), 1 if len(names) <= 12 else 5)
         axes.set_xticks(ticks, [str(tick + 1) for tick in ticks])
-        axes.set_xlabel("Models, ablest first", color=INK)
+        axes.set_xlabel("Models, ablest first")
         figure.colorbar(image, label="Correlation of errors", shrink=0.8)
 
     return Chart("How alike each pair of models errs.", draw, (7.5, min(5.6, 2.2 + 0.13 * len(it.models))))

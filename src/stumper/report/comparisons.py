@@ -1,5 +1,7 @@
 """Comparisons and sample sizes, as tables and figures."""
 
+import math
+import re
 from typing import TYPE_CHECKING
 
 from stumper.analysis.comparing import LEVEL, TESTS, Comparison, Contrast, p_text
@@ -65,20 +67,37 @@ def _forest(it: Comparison) -> Chart:
 
 
 def _by_item(it: Comparison) -> Chart:
-    gaps = sorted(it.items, key=lambda each: (each.second - each.first, -each.first))
+    """A few items stand in the order of their ids, so that the forms of a problem are neighbours; many, by the gap."""
+    few = len(it.items) <= 150
+    gaps = sorted(it.items, key=lambda each: _natural(each.item) if few else (each.second - each.first, -each.first))
 
     def draw(figure: "Figure") -> None:
-        names, edges = (it.contrasts[0].first, it.contrasts[0].second), range(len(gaps) + 1)
+        names = it.contrasts[0].first, it.contrasts[0].second
         panels = figure.subplots(2, sharex=True)
         for axes, name, side, colour in zip(panels, names, ("first", "second"), PALETTE, strict=False):
             scores = [100 * getattr(each, side) for each in gaps]
-            steps = [at for at, score in enumerate(scores) if not at or score != scores[at - 1]]
-            axes.stairs([scores[at] for at in steps], [*steps, edges[-1]], fill=True, color=colour)
-            axes.set(ylim=(0, 100), xlim=(0, len(gaps)), ylabel="Score (%)")
+            if few:
+                axes.bar(range(len(gaps)), scores, color=colour)
+            else:
+                steps = [at for at, score in enumerate(scores) if not at or score != scores[at - 1]]
+                axes.stairs([scores[at] for at in steps], [*steps, len(gaps)], fill=True, color=colour)
+            axes.set(ylim=(0, 100), xlim=(-0.7, len(gaps) - 0.3), ylabel="Score (%)")
             axes.set_title(short(name, 70), loc="left")
-        panels[1].set_xlabel(f"Items, from the widest lead of {short(names[0])} to that of {short(names[1])}")
+        if few:
+            prefix = gaps[0].item.partition("/")[0] + "/"
+            shared = prefix if all(each.item.startswith(prefix) for each in gaps) else ""
+            ticks = range(0, len(gaps), math.ceil(len(gaps) / 25))
+            panels[1].set_xticks(
+                ticks, [short(gaps[at].item.removeprefix(shared), 18) for at in ticks], rotation=90, fontsize=7
+            )
+        else:
+            panels[1].set_xlabel(f"Items, from the widest lead of {short(names[0])} to that of {short(names[1])}")
 
-    return Chart("Each side's score on each item.", draw)
+    return Chart("Each side's score on each item.", draw, (7.5, 4.2))
+
+
+def _natural(id: str) -> tuple[str, ...]:
+    return tuple(part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", id))
 
 
 def sample_size_section(it: SampleSize) -> Section:

@@ -43,8 +43,7 @@ def panel_of(scores: Floats, vote: Floats, blocks: Ints, kept: Bools | None = No
     sums, votes = np.zeros((count, 4, models, models)), np.zeros((count, 2, models + 1))
     for block in range(count):
         chosen = blocks == block if kept is None else (blocks == block) & kept
-        seen, filled = ~np.isnan(scores[:, chosen]) * 1.0, np.nan_to_num(scores[:, chosen])
-        sums[block] = seen @ seen.T, filled @ seen.T, filled**2 @ seen.T, filled @ filled.T
+        seen, sums[block] = ~np.isnan(scores[:, chosen]), _pair_sums(scores[:, chosen])
         votes[block, 0, :-1], votes[block, 1, :-1] = seen @ vote[chosen], seen.sum(axis=1)
         votes[block, :, -1] = vote[chosen].sum(), chosen.sum()
     solved = weights @ np.diagonal(sums[:, 1], axis1=1, axis2=2)
@@ -94,6 +93,18 @@ def vote_scores(scores: Floats, item: Ints, answer: Ints, weight: Floats) -> Flo
     return np.asarray(np.where(beaten | (right == 0), 0.0, 1 / (1 + tied)))
 
 
+def near_copies(scores: Floats) -> dict[int, int]:
+    """Each model that is all but an earlier one, with that one: their errors correlate above 0.9, which is unusual
+    in this panel, on at least 100 items."""
+    if not 4 <= len(scores) <= 1000:
+        return {}
+    sums = _pair_sums(scores)
+    alike = np.triu(np.nan_to_num(_correlations(sums)) * (sums[0] >= 100), 1)
+    if np.median(alike[np.triu_indices(len(scores), 1)]) > 0.75:
+        return {}
+    return {int(copy): int((alike[:, copy] > 0.9).argmax()) for copy in np.flatnonzero((alike > 0.9).any(axis=0))}
+
+
 def matched_controls(rates: Floats, flagged: Bools, eligible: Bools, seed: int = 0) -> tuple[Ints, Ints]:
     """Pair flagged items with distinct eligible ones of the nearest solve rate, as far as those last."""
     rng = np.random.default_rng(seed)
@@ -109,6 +120,11 @@ def matched_controls(rates: Floats, flagged: Bools, eligible: Bools, seed: int =
         controls.append(pools[nearest].pop())
         stocked[nearest] = bool(pools[nearest])
     return paired, np.array(controls, dtype=np.int64)
+
+
+def _pair_sums(scores: Floats) -> Floats:
+    seen, filled = ~np.isnan(scores) * 1.0, np.nan_to_num(scores)
+    return np.array([seen @ seen.T, filled @ seen.T, filled**2 @ seen.T, filled @ filled.T])
 
 
 def _correlations(sums: Floats) -> Floats:
