@@ -31,6 +31,10 @@ class Solver:
         self._top += 1
         return self._top
 
+    def reserve(self, top: int) -> None:
+        """Keep the variables up to `top` for a caller that numbers its own."""
+        self._top = max(self._top, top)
+
     def add(self, clause: Iterable[int]) -> None:
         self._solver.add_clause(list(clause) or [-self.true])
 

@@ -1,0 +1,77 @@
+"""Terms and tables as clauses."""
+
+from stumper.pencil.constraints.kinds import Holds, Table
+from stumper.pencil.constraints.terms import FALSE, TRUE, AtLeast, Parity, Term
+from stumper.pencil.grid import mask_of, members
+from stumper.sat import OutOfBudget, Solver
+
+MAX_CLAUSES = 4_000_000
+
+
+class Encoding:
+    def __init__(self, solver: Solver) -> None:
+        self.solver = solver
+        self._named: dict[frozenset[int], int] = {}
+        self._room = MAX_CLAUSES
+
+    def add(self, constraint: Holds | Table, unless: list[int]) -> None:
+        """Make the constraint hold, or else one of the literals in `unless`."""
+        if isinstance(constraint, Holds):
+            self._require(constraint.term, unless)
+            return
+        literals = [self.literal(term) for term in constraint.terms]
+        given = (mask_of(bit for bit, each in enumerate(literals) if each == value) for value in (TRUE, FALSE))
+        for yes, no in constraint.patterns.forbidden(*given):
+            self.solver.add(
+                [*unless, *(-literals[bit] for bit in members(yes)), *(literals[bit] for bit in members(no))]
+            )
+
+    def literal(self, term: Term) -> int:
+        """A literal that is true exactly when the term is."""
+        if isinstance(term, int):
+            return term
+        if isinstance(term, Parity):
+            odd = FALSE
+            for fact in term.facts:
+                odd = self._any_of([-self._any_of([odd, -fact]), -self._any_of([-odd, fact])])
+            return odd if term.odd else -odd
+        literals = [each if isinstance(each, int) else self.literal(each) for each in term.terms]
+        if term.need == 1:
+            return self._any_of(literals)
+        if term.need == len(literals):
+            return -self._any_of([-literal for literal in literals])
+        result = self.solver.variable()
+        self._require(AtLeast(term.need, literals), [-result])
+        self._require(-AtLeast(term.need, literals), [result])
+        return result
+
+    def _any_of(self, literals: list[int]) -> int:
+        key = frozenset(literals)
+        if key not in self._named:
+            self._spend(len(literals))
+            self._named[key] = self.solver.any_of(literals)
+        return self._named[key]
+
+    def _require(self, term: Term, unless: list[int]) -> None:
+        if not isinstance(term, AtLeast):
+            self.solver.add([*unless, self.literal(term)])
+        elif term.need == len(term.terms):
+            self._spend(term.need)
+            for each in term.terms:
+                self._require(each, unless)
+        elif term.need > 1:
+            self._spend(2 * term.need * (len(term.terms) - term.need))
+            self.solver.at_least([self.literal(each) for each in term.terms], term.need, [-each for each in unless])
+        else:
+            plain = [each for each in term.terms if isinstance(each, int)]
+            if len(plain) == len(term.terms):
+                self.solver.add(unless + plain)
+            elif len(plain) == len(term.terms) - 1:
+                self._require(next(each for each in term.terms if not isinstance(each, int)), unless + plain)
+            else:
+                self.solver.add([*unless, *map(self.literal, term.terms)])
+
+    def _spend(self, clauses: int) -> None:
+        self._room -= clauses
+        if self._room < 0:
+            raise OutOfBudget(f"the puzzle needs more than the solver's limit of {MAX_CLAUSES:,} clauses.")

@@ -1,0 +1,119 @@
+"""The three kinds of constraint: a term that holds, a table of patterns, and a check written in Python."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple, TypeAlias
+
+from stumper.pencil.constraints.terms import Term, formula
+from stumper.pencil.grid import mask_of
+
+EVERYWHERE = -1
+
+
+class Fault(NamedTuple):
+    where: int
+    """The cells and facts to point at, as one mask."""
+    on: int = 0
+    off: int = 0
+    """With `on`, facts that no solution has all together. The solver learns this as a clause."""
+
+
+class Holds:
+    """A term that must be true. A fault lies at the cells `at`, and at the facts that count against the term."""
+
+    __slots__ = ("at", "broken", "term")
+
+    def __init__(self, term: Term, at: Iterable[int] = ()) -> None:
+        self.term, self.at = formula(term), at
+        self.broken = self.term.fails
+
+    def triggers(self) -> set[int]:
+        """The literals that can break it by becoming true."""
+        return {-literal for literal in self.term.literals()}
+
+    def faults(self, on: int, off: int) -> Iterator[Fault]:
+        if self.broken(on, off):
+            yield Fault(mask_of(self.at) | self.term.blame(on, off))
+
+
+class Patterns:
+    """The ways in which a few terms may be true together, given by a test of their truth values."""
+
+    def __init__(self, size: int, allows: Callable[[list[bool]], bool]) -> None:
+        self.size = size
+        self.rows = [row for row in range(1 << size) if allows([bool(row >> bit & 1) for bit in range(size)])]
+        self.possible = cache(self._possible)
+        self.forbidden = cache(self._forbidden)
+
+    def _possible(self, yes: int, no: int) -> bool:
+        return any(row & yes == yes and not row & no for row in self.rows)
+
+    def _forbidden(self, given_yes: int, given_no: int) -> list[tuple[int, int]]:
+        """Short partial patterns that between them rule out every row that is not allowed, given some values."""
+        found: list[tuple[int, int]] = []
+        free = (1 << self.size) - 1 & ~given_yes & ~given_no
+        for row in range(1 << self.size):
+            yes, no = row, free & ~row
+            if row & ~free or any(row & a == a and not row & b for a, b in found):
+                continue
+            if not self.possible(yes | given_yes, no | given_no):
+                for bit in range(self.size):
+                    fewer = yes & ~(1 << bit), no & ~(1 << bit)
+                    if not self.possible(fewer[0] | given_yes, fewer[1] | given_no):
+                        yes, no = fewer
+                found.append((yes, no))
+        return found
+
+
+class Table:
+    """Terms that must match one of some patterns."""
+
+    __slots__ = ("_tests", "at", "patterns", "terms")
+
+    def __init__(self, terms: Sequence[Term], patterns: Patterns, at: Iterable[int] = ()) -> None:
+        self.terms, self.patterns, self.at = terms, patterns, at
+        self._tests = [(1 << bit, formula(-term).fails, formula(term).fails) for bit, term in enumerate(terms)]
+
+    def triggers(self) -> set[int]:
+        return {sign * literal for term in self.terms for literal in formula(term).literals() for sign in (1, -1)}
+
+    def broken(self, on: int, off: int) -> bool:
+        yes = no = 0
+        for bit, holds, fails in self._tests:
+            if holds(on, off):
+                yes |= bit
+            elif fails(on, off):
+                no |= bit
+        return not self.patterns.possible(yes, no)
+
+    def faults(self, on: int, off: int) -> Iterator[Fault]:
+        if self.broken(on, off):
+            yield Fault(mask_of(self.at) | on & mask_of(map(abs, self.triggers())))
+
+
+class Check:
+    """A function from a board to its faults, for what no small formula can say. The solver learns from the faults.
+
+    It is called with `on`, `off` and `near`, and may pass over faults that involve none of the places in `near`.
+    It must find a fault on every complete board that breaks it, and none on any part of a solution.
+    """
+
+    __slots__ = ("at", "find", "reads")
+
+    def __init__(
+        self, find: Callable[[int, int, int], Iterator[Fault]], reads: int = EVERYWHERE, at: Iterable[int] = ()
+    ) -> None:
+        self.find, self.reads, self.at = find, reads, at
+
+    def broken(self, on: int, off: int, near: int = EVERYWHERE) -> bool:
+        return next(self.find(on, off, near), None) is not None
+
+    def faults(self, on: int, off: int) -> Iterator[Fault]:
+        return self.find(on, off, EVERYWHERE)
+
+
+Constraint: TypeAlias = Holds | Table | Check
+Constraints: TypeAlias = Iterator[Constraint]
+Faults: TypeAlias = Iterator[Fault]
+Fresh: TypeAlias = Callable[[], int]
+"""Makes a variable that only the solver sees."""

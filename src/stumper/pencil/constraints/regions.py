@@ -1,0 +1,56 @@
+"""Checks on the regions that borders make."""
+
+from collections.abc import Callable
+
+from stumper.pencil.constraints.kinds import Check, Fault, Faults
+from stumper.pencil.constraints.terms import Term, all_of
+from stumper.pencil.grid import members
+from stumper.pencil.puzzle import Puzzle
+
+Test = Callable[[int], object]
+
+
+def no_region(
+    p: Puzzle,
+    *,
+    enclosed: Test | None = None,
+    joined: Test | None = None,
+    finished: Test | None = None,
+    across: int | None = None,
+) -> Check:
+    """No region passes any of these tests, each of which is given a mask of cells.
+
+    `enclosed` sees cells that borders surround, which may yet be divided. `joined` sees cells known to be in one
+    region, which may yet grow. `finished` sees a whole region. Regions spread only `across` these edges, if given.
+    """
+    edges, grid = p.edges, p.grid
+    usable = edges.all if across is None else across
+
+    def find(on: int, off: int, near: int) -> Faults:
+        near &= grid.mask
+        off &= usable
+        blamed = 0
+        if enclosed or finished:
+            undecided = edges.touched(usable & ~on & ~off)
+            for region in grid.parts(near, *edges.split(usable & ~on)):
+                if enclosed and enclosed(region):
+                    yield Fault(region, edges.boundary(region) & usable)
+                    blamed |= region
+                elif finished and not region & undecided and finished(region):
+                    yield Fault(region, edges.boundary(region) & usable, edges.inside(region) & off)
+                    blamed |= region
+        if joined and off:
+            for part in grid.parts(near & ~blamed, *edges.split(off)):
+                if joined(part):
+                    yield Fault(part, 0, edges.inside(part) & off)
+
+    return Check(find, usable)
+
+
+def is_region(p: Puzzle, cells: int) -> Term:
+    """These cells are exactly one region."""
+    return all_of([*members(p.edges.boundary(cells)), *(-edge for edge in members(p.edges.inside(cells)))])
+
+
+def numbers_in(p: Puzzle, cells: int) -> list[int]:
+    return [p.numbers[cell] for cell in members(cells & p.clued) if cell in p.numbers]

@@ -1,0 +1,67 @@
+"""Country Road: a loop that visits every room once."""
+
+from stumper.pencil.clues import in_corner, numbers
+from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
+from stumper.pencil.constraints.terms import any_of, at_least, at_most, exactly
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.layers import LOOP
+from stumper.pencil.notation.codecs import Spaced, Walls
+from stumper.pencil.notation.sections import ROOM_CLUES, Jottings, Lines, Rooms
+from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.rules.lines import SINGLE_LOOP
+
+
+def crossings(p: Puzzle) -> list[list[int]]:
+    found: list[list[int]] = [[] for _ in p.rooms]
+    for pair in p.walls:
+        for cell in pair:
+            found[p.room_of[cell]].append(p.edges.between(*pair))
+    return found
+
+
+def in_and_out(p: Puzzle, fresh: Fresh) -> Constraints:
+    if len(p.rooms) > 1 and "e" not in p.flags:
+        for room, edges in zip(p.rooms, crossings(p), strict=True):
+            yield Holds(at_least(2, edges), room)
+
+
+@rule("The loop enters no room more than once.", "The loop enters a room twice")
+def one_visit(p: Puzzle) -> Constraints:
+    return (Holds(at_most(2, edges), room) for room, edges in zip(p.rooms, crossings(p), strict=True))
+
+
+@rule("The loop visits every room.", "The loop misses a room", unless="e", lemmas=in_and_out)
+def every_room(p: Puzzle) -> Constraints:
+    return (Holds(any_of(map(p.edges.visits, room)), room) for room in p.rooms)
+
+
+@rule(
+    "A number says how many cells of its room the loop visits.", "The loop visits too many cells of a room or too few"
+)
+def visit_count(p: Puzzle) -> Constraints:
+    for cell, number in p.numbers.items():
+        room = p.rooms[p.room_of[cell]]
+        yield Holds(exactly(number, map(p.edges.visits, room)), room)
+
+
+@rule(
+    "Of two cells on either side of a wall, the loop visits at least one.",
+    "The loop misses the cells on both sides of a wall",
+)
+def no_bare_wall(p: Puzzle) -> Constraints:
+    return (Holds(any_of(map(p.edges.visits, pair)), pair) for pair in p.walls)
+
+
+GENRE = Genre(
+    name="country",
+    title="Country Road",
+    goal="Draw a loop that moves between the centres of cells that share a side.",
+    rules=(*SINGLE_LOOP, one_visit, every_room, visit_count, no_bare_wall),
+    clues=numbers(1, look=in_corner),
+    edges=LOOP,
+    url=(Walls(), Spaced(by_room=True)),
+    file=(Rooms(), ROOM_CLUES, Lines(), Jottings("0")),
+    flags={"e": "country_empty"},
+    paper="dashed",
+    example="4/4/6ogu50h1g1",
+)

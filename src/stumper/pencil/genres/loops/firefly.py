@@ -1,0 +1,145 @@
+"""Hotaru Beam: every firefly sends a beam to a firefly."""
+
+from collections.abc import Iterator
+
+from stumper.pencil.clues import (
+    ARROWS,
+    UNKNOWN,
+    Look,
+    Pointer,
+    digits,
+    pointers,
+)
+from stumper.pencil.constraints.connectivity import linked
+from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
+from stumper.pencil.constraints.terms import (
+    FALSE,
+    TRUE,
+    all_of,
+    any_of,
+    at_most,
+    exactly,
+    implies,
+)
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import ACROSS, DIRECTIONS, members
+from stumper.pencil.layers import LINES
+from stumper.pencil.notation.codecs import Spaced
+from stumper.pencil.notation.sections import (
+    CLUES,
+    Lines,
+)
+from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.rules.lines import passes_through, unbranched
+
+
+def look(clue: Pointer) -> Look:
+    side = "" if clue.direction is None else ARROWS[clue.direction]
+    return Look(f"({digits(clue.number)}){side}", digits(clue.number), "circle", dot=clue.direction)
+
+
+def beams(p: Puzzle, on: int, near: int) -> Iterator[tuple[int, int, int, int, int | None]]:
+    """The lines out of fireflies: start, last cell, edges, turns from a dot, and dots at the ends if it lands."""
+    for start in members(p.edges.reach(near & p.grid.mask, on) & p.clued):
+        for first in DIRECTIONS:
+            cell, way, edges, turns, ways = start, first, 0, 0, [first]
+            while len(ways) == 1 and on >> (edge := p.edges.fact(cell, ways[0]) or 0) & 1:
+                turns, way = turns + (ways[0] != way), ways[0]
+                cell, edges = cell + p.grid.steps[way], edges | 1 << edge
+                if cell in p.clues:
+                    break
+                ways = [each for each in (way, *ACROSS[way]) if on >> (p.edges.fact(cell, each) or 0) & 1]
+            if edges:
+                from_dot = first == p.clues[start].direction
+                dots = from_dot + (way ^ 1 == p.clues[cell].direction) if cell in p.clues else None
+                yield start, cell, edges, turns if from_dot else -1, dots
+
+
+def flow(p: Puzzle, fresh: Fresh) -> Constraints:
+    goes = {(cell, way): fresh() for cell in p.grid.cells for way in DIRECTIONS}
+    for cell in p.grid.cells:
+        out = [goes[cell, way] for way in DIRECTIONS]
+        into = [goes.get((cell + p.grid.steps[way], way ^ 1), FALSE) for way in DIRECTIONS]
+        edges = [exactly(1, each) for each in zip(out, into, (-edge for edge in p.edges.around(cell)), strict=True)]
+        if cell in p.clues:
+            yield Holds(all_of([*edges, *(-out[way] for way in DIRECTIONS if way != p.clues[cell].direction)]), [cell])
+        else:
+            yield Holds(all_of([*edges, at_most(1, out), at_most(1, into)]), [cell])
+
+
+def turns_left(p: Puzzle, fresh: Fresh) -> Constraints:
+    queue = [(cell, *clue) for cell, clue in p.clues.items() if clue.direction is not None and clue.number != UNKNOWN]
+    leaving = dict.fromkeys(queue, TRUE)
+    for state in queue:
+        cell, way, left = state
+        cell += p.grid.steps[way]
+        if cell in p.clues:
+            yield Holds(implies(leaving[state], FALSE if left else TRUE), [cell])
+            continue
+        for onward in (way, *ACROSS[way]):
+            if (edge := p.edges.at(cell, onward)) != FALSE:
+                after = cell, onward, left - (onward != way)
+                if after[2] >= 0 and after not in leaving:
+                    leaving[after] = fresh()
+                    queue.append(after)
+                yield Holds(any_of([-leaving[state], -edge, leaving.get(after, FALSE)]), [cell])
+
+
+@rule("A line leaves every firefly on the side of its dot.", "No line leaves a firefly's dot")
+def every_dot(p: Puzzle) -> Constraints:
+    return (Holds(p.edges.at(cell, way), [cell]) for cell, (way, _) in p.clues.items() if way is not None)
+
+
+@rule("Lines never branch or cross, though several may meet at a firefly.", "A line branches or crosses another")
+def no_branch(p: Puzzle) -> Constraints:
+    return (unbranched(p, cell) for cell in p.grid.cells if cell not in p.clues)
+
+
+@rule("Lines end only at fireflies.", "A line has a loose end")
+def no_loose_end(p: Puzzle) -> Constraints:
+    return (passes_through(p, cell) for cell in p.grid.cells if cell not in p.clues)
+
+
+@rule(
+    "Every line has a dot at exactly one of its two ends.", "A line has a dot at both ends or at neither", lemmas=flow
+)
+def one_dot(p: Puzzle) -> Constraints:
+    def find(on: int, off: int, near: int) -> Faults:
+        found = {edges: 1 << start | 1 << end for start, end, edges, _, dots in beams(p, on, near) if dots in (0, 2)}
+        return (Fault(ends | edges, edges) for edges, ends in found.items())
+
+    yield Check(find)
+
+
+@rule(
+    "A number says how many times the line from its dot turns.",
+    "A line turns too often or too seldom",
+    lemmas=turns_left,
+)
+def turn_count(p: Puzzle) -> Constraints:
+    def find(on: int, off: int, near: int) -> Faults:
+        for start, _, edges, turns, dots in beams(p, on, near):
+            number = p.clues[start].number
+            if turns >= 0 and number != UNKNOWN and (turns > number if dots is None else turns != number):
+                yield Fault(1 << start | edges, edges)
+
+    yield Check(find)
+
+
+@rule("All the lines form one network.", "Some lines are cut off from the rest")
+def one_network(p: Puzzle) -> Constraints:
+    yield linked(p)
+
+
+GENRE = Genre(
+    name="firefly",
+    title="Hotaru Beam",
+    goal="Draw lines between neighbouring points of the grid, from firefly to firefly.",
+    rules=(every_dot, no_branch, no_loose_end, one_dot, turn_count, one_network),
+    clues=pointers(look, "(2) and () are fireflies, and ^, v, < or > after one says which side its dot is on"),
+    edges=LINES,
+    url=(Spaced("a", "z"),),
+    file=(CLUES, Lines()),
+    paper="crossings",
+    example="3/3/b211222d",
+)

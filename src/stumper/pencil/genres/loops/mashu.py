@@ -1,0 +1,84 @@
+"""Masyu: a loop through white and black pearls."""
+
+from itertools import product
+
+from stumper.pencil.clues import Clues, Look
+from stumper.pencil.constraints.kinds import Constraints, Holds
+from stumper.pencil.constraints.terms import Term, all_of, any_of, implies, not_all
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import ACROSS, DIRECTIONS, LEFT, UP
+from stumper.pencil.layers import LOOP
+from stumper.pencil.notation.codecs import Packed
+from stumper.pencil.notation.sections import CLUES, Lines
+from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.rules.lines import SINGLE_LOOP, full_loop
+
+WHITE, BLACK = "white", "black"
+LOOKS = {WHITE: Look("W", badge="circle"), BLACK: Look("B", badge="disc")}
+
+
+def pearls(p: Puzzle, colour: str) -> list[int]:
+    return [cell for cell, clue in p.clues.items() if clue == colour]
+
+
+def goes_straight_on(p: Puzzle, cell: int, direction: int) -> Term:
+    beyond = cell + p.grid.steps[direction]
+    return all_of([p.edges.at(beyond, direction), *(-p.edges.at(beyond, side) for side in ACROSS[direction])])
+
+
+@rule("The loop passes through every pearl.", "The loop misses a pearl")
+def every_pearl(p: Puzzle) -> Constraints:
+    return (Holds(p.edges.visits(cell), [cell]) for cell in p.clues)
+
+
+@rule("It goes straight through a white pearl.", "The line turns on a white pearl")
+def white_straight(p: Puzzle) -> Constraints:
+    for cell in pearls(p, WHITE):
+        up, down, left, right = p.edges.around(cell)
+        yield Holds(not_all([any_of([up, down]), any_of([left, right])]), [cell])
+
+
+@rule(
+    "It turns in the cell before a white pearl, the cell after, or both.",
+    "The line does not turn next to a white pearl",
+)
+def white_turn(p: Puzzle) -> Constraints:
+    for cell, axis in product(pearls(p, WHITE), (ACROSS[UP], ACROSS[LEFT])):
+        yield Holds(not_all(p.edges.at(cell + far * p.grid.steps[way], way) for way in axis for far in (0, 1)), [cell])
+
+
+@rule("It turns on a black pearl.", "The line goes straight through a black pearl")
+def black_turn(p: Puzzle) -> Constraints:
+    for cell, axis in product(pearls(p, BLACK), (ACROSS[UP], ACROSS[LEFT])):
+        yield Holds(not_all(p.edges.at(cell, way) for way in axis), [cell])
+
+
+@rule(
+    "It goes straight through the cells before and after a black pearl.",
+    "The line does not go straight on next to a black pearl",
+)
+def black_straight(p: Puzzle) -> Constraints:
+    for cell, way in product(pearls(p, BLACK), DIRECTIONS):
+        yield Holds(implies(p.edges.at(cell, way), goes_straight_on(p, cell, way)), [cell])
+
+
+PEARLS = Clues(
+    values=LOOKS,
+    url=str,
+    file={WHITE: "1", BLACK: "2"}.__getitem__,
+    look=LOOKS.__getitem__,
+    legend="W is a white pearl and B is a black one",
+)
+GENRE = Genre(
+    name="mashu",
+    title="Masyu",
+    goal="Draw a loop that moves between the centres of cells that share a side.",
+    rules=(*SINGLE_LOOP, every_pearl, white_straight, white_turn, black_turn, black_straight, full_loop),
+    clues=PEARLS,
+    edges=LOOP,
+    url=(Packed("clues", (WHITE, BLACK), 3),),
+    file=(CLUES, Lines()),
+    flags={"f": "f"},
+    paper="dashed",
+    example="4/4/000i30",
+)

@@ -1,0 +1,1 @@
+"""Genres that are answered by placing numbers or symbols."""

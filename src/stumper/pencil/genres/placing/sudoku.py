@@ -1,0 +1,81 @@
+"""Sudoku: each number once in every row, column and box."""
+
+from itertools import product
+
+from stumper.pencil.clues import UNKNOWN, numbers
+from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
+from stumper.pencil.constraints.terms import any_of, at_most
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.layers import DIGITS
+from stumper.pencil.notation.codecs import Spaced
+from stumper.pencil.notation.sections import CLUES, MARKS
+from stumper.pencil.puzzle import Puzzle
+
+BOXES = {4: (2, 2), 6: (2, 3), 9: (3, 3), 16: (4, 4), 25: (5, 5)}
+
+
+def objection(p: Puzzle) -> str | None:
+    if p.grid.width != p.grid.height or p.grid.width not in BOXES:
+        return f"a sudoku cannot be {p.grid.width} × {p.grid.height}. Use a square of side 4, 6, 9, 16 or 25."
+    large = (
+        f"{p.grid.name(cell)}: {number} is too large for this sudoku."
+        for cell, number in p.numbers.items()
+        if number > p.grid.width
+    )
+    return next(large, None)
+
+
+def boxes(p: Puzzle) -> list[list[int]]:
+    side, (tall, wide) = p.grid.width, BOXES[p.grid.width]
+    corners = product(range(0, side, tall), range(0, side, wide))
+    return [
+        [cell for row in p.grid.rows[top : top + tall] for cell in row[left : left + wide]] for top, left in corners
+    ]
+
+
+def once_each(p: Puzzle, units: list[list[int]]) -> Constraints:
+    for unit, value in product(units, range(p.grid.width)):
+        yield Holds(at_most(1, [p.marks.has(cell, value) for cell in unit]))
+
+
+def lines(p: Puzzle) -> list[list[int]]:
+    return [list(line) for line in (*p.grid.rows, *p.grid.columns)]
+
+
+def every_number(p: Puzzle, fresh: Fresh) -> Constraints:
+    for unit, value in product(lines(p) + p.rooms, range(p.grid.width)):
+        if all(p.clues.get(cell) != UNKNOWN for cell in unit):
+            yield Holds(any_of(p.marks.has(cell, value) for cell in unit), unit)
+
+
+@rule("No number is repeated in a row or a column.", "A number is repeated in a line")
+def line_repeat(p: Puzzle) -> Constraints:
+    return once_each(p, lines(p))
+
+
+@rule("No number is repeated in a box.", "A number is repeated in a box")
+def box_repeat(p: Puzzle) -> Constraints:
+    return once_each(p, p.rooms)
+
+
+@rule(
+    "Every cell gets a number, so every row, column and box has them all.", "A cell has no number", lemmas=every_number
+)
+def all_filled(p: Puzzle) -> Constraints:
+    return (Holds(p.marks.filled(cell), [cell]) for cell in p.grid.cells if cell not in p.clues)
+
+
+GENRE = Genre(
+    name="sudoku",
+    title="Sudoku",
+    goal="Fill the grid with the numbers from 1 to its width.",
+    rules=(line_repeat, box_repeat, all_filled),
+    clues=numbers(1, 25),
+    marks=DIGITS,
+    url=(Spaced(),),
+    file=(CLUES, MARKS),
+    square=True,
+    boxes=boxes,
+    objection=objection,
+    example="4/4/g3h24h4i3g1g",
+)

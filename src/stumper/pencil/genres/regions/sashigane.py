@@ -1,0 +1,112 @@
+"""Sashigane: L-shaped regions."""
+
+from stumper.pencil.clues import ARROWS, UNKNOWN, Clues, Look, circled, hexadecimal, plain
+from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
+from stumper.pencil.constraints.regions import no_region, numbers_in
+from stumper.pencil.constraints.terms import FALSE, Term, all_of, any_of, exactly, implies, in_sight, not_all
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import ACROSS, DIRECTIONS, LEFT, UP
+from stumper.pencil.layers import BORDERS
+from stumper.pencil.notation.codecs import Spaced
+from stumper.pencil.notation.sections import CLUES, Lines
+from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.rules.regions import no_stray_border
+
+CIRCLE = "o"
+"""A circle with no number. A number always stands in a circle."""
+
+
+def look(clue: int | str) -> Look:
+    if isinstance(clue, int) or clue == CIRCLE:
+        return circled(UNKNOWN if clue == CIRCLE else clue)
+    return plain(clue) if clue == UNKNOWN else Look(clue, arrow=ARROWS.index(clue))
+
+
+def is_bend(p: Puzzle, cell: int) -> Term:
+    return all_of(exactly(1, [p.edges.joins(cell, way) for way in axis]) for axis in (ACROSS[UP], ACROSS[LEFT]))
+
+
+def arms(p: Puzzle, fresh: Fresh) -> Constraints:
+    # Every cell but a bend points along its arm towards the bend.
+    points = {(cell, way): fresh() for cell in p.grid.cells for way in DIRECTIONS}
+    for cell in p.grid.cells:
+        terms = [any_of([is_bend(p, cell), *(points[cell, way] for way in DIRECTIONS)])]
+        for way, step in enumerate(p.grid.steps):
+            terms.append(implies(points[cell, way], *(-p.edges.joins(cell, side) for side in ACROSS[way])))
+            terms.append(
+                exactly(1, [points[cell, way], points.get((cell + step, way ^ 1), FALSE), -p.edges.joins(cell, way)])
+            )
+            terms.append(not_all([points[cell, way], points[cell, way ^ 1]]))
+            if cell + step in p.grid.inside:
+                terms.append(implies(points[cell, way], any_of([points[cell + step, way], is_bend(p, cell + step)])))
+        yield Holds(all_of(terms), [cell])
+
+
+def arm_lengths(p: Puzzle, fresh: Fresh) -> Constraints:
+    for cell, size in p.numbers.items():
+        rays = [[p.edges.joins(other, way ^ 1) for other in p.grid.ray(cell, way)] for way in DIRECTIONS]
+        yield Holds(in_sight(size - 1, rays), [cell])
+
+
+@rule(
+    "Each region is an L: two straight arms, one cell wide, that meet at a bend.", "A region is not an L", lemmas=arms
+)
+def l_shaped(p: Puzzle) -> Constraints:
+    stride = p.grid.stride
+
+    def bends(cells: int) -> int:
+        return cells & (cells << 1 | cells >> 1) & (cells << stride | cells >> stride)
+
+    def overgrown(cells: int) -> bool:
+        bend = bends(cells)
+        return bend.bit_count() > 1 or (p.grid.grown(bend) & cells).bit_count() > 3
+
+    yield no_region(p, enclosed=lambda cells: not bends(cells), joined=overgrown)
+
+
+@rule("A circle lies at the bend of its L.", "A circle is not at a bend")
+def circle_at_bend(p: Puzzle) -> Constraints:
+    return (Holds(is_bend(p, cell), [cell]) for cell, clue in p.clues.items() if clue == CIRCLE or cell in p.numbers)
+
+
+@rule("An arrow lies at the end of an arm, and points to the bend.", "An arrow is not at an end, pointing to the bend")
+def arrow_at_end(p: Puzzle) -> Constraints:
+    for cell, clue in p.clues.items():
+        if str(clue) in ARROWS:
+            joins = [p.edges.joins(cell, way) for way in DIRECTIONS]
+            yield Holds(
+                all_of(join if arrow == clue else -join for arrow, join in zip(ARROWS, joins, strict=True)), [cell]
+            )
+
+
+@rule("A number is the size of its region.", "A region has the wrong size", lemmas=arm_lengths)
+def region_size(p: Puzzle) -> Constraints:
+    yield no_region(
+        p,
+        enclosed=lambda cells: any(size > cells.bit_count() for size in numbers_in(p, cells)),
+        joined=lambda cells: any(size < cells.bit_count() for size in numbers_in(p, cells)),
+    )
+
+
+IN_URL = {CIRCLE: ".", UNKNOWN: "%", **dict(zip(ARROWS, "ghij", strict=True))}
+IN_FILE = {CIRCLE: "o", UNKNOWN: "-", **dict(zip(ARROWS, "1234", strict=True))}
+SIGNS = Clues(
+    values=[*IN_URL, *range(1, 256)],
+    url=lambda clue: IN_URL.get(clue) or hexadecimal(clue),
+    file=lambda clue: IN_FILE.get(clue, f"o{clue}"),
+    look=look,
+    legend="(5) and () are circles, and ^, v, < and > are arrows",
+    url_aliases={"@": UNKNOWN},
+)
+GENRE = Genre(
+    name="sashigane",
+    title="Sashigane",
+    goal="Draw borders to divide the grid into regions.",
+    rules=(l_shaped, circle_at_bend, arrow_at_end, region_size, no_stray_border),
+    clues=SIGNS,
+    edges=BORDERS,
+    url=(Spaced("k", "z"),),
+    file=(CLUES, Lines()),
+    paper="dashed",
+    example="4/3/l.lgp",
+)

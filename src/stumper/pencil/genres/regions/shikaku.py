@@ -1,0 +1,98 @@
+"""Shikaku: rectangles of given sizes."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from stumper.pencil.clues import (
+    UNKNOWN,
+    numbers,
+)
+from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
+from stumper.pencil.constraints.regions import is_region, no_region, numbers_in
+from stumper.pencil.constraints.terms import (
+    TRUE,
+    Term,
+    all_of,
+    any_of,
+    at_most,
+    implies,
+)
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import members
+from stumper.pencil.layers import BORDERS
+from stumper.pencil.notation.codecs import Spaced
+from stumper.pencil.notation.sections import (
+    CLUES,
+    Lines,
+)
+from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.rules.regions import no_stray_border
+
+
+def rectangles(p: Puzzle, clue: int) -> Iterator[int]:
+    """Those that could be a clue's region."""
+    grid, (row, column) = p.grid, p.grid.position(clue)
+    for tall, wide in product(range(1, grid.height + 1), range(1, grid.width + 1)):
+        if p.clues[clue] in (UNKNOWN, tall * wide):
+            shape = sum((1 << wide) - 1 << down * grid.stride for down in range(tall))
+            for top, left in product(
+                range(max(1, row - tall + 1), row + 1), range(max(1, column - wide + 1), column + 1)
+            ):
+                cells = shape << grid.cell(top, left)
+                if not cells & ~grid.mask and cells & p.clued == 1 << clue:
+                    yield cells
+
+
+def tiling(p: Puzzle, fresh: Fresh) -> Constraints:
+    covering: dict[int, list[Term]] = {cell: [] for cell in p.grid.cells}
+    for clue in p.clues:
+        for cells in rectangles(p, clue):
+            chosen = fresh()
+            yield Holds(implies(chosen, is_region(p, cells)), [clue])
+            for cell in members(cells):
+                covering[cell].append(chosen)
+    for cell, choices in covering.items():
+        yield Holds(all_of([any_of(choices), at_most(1, choices) if len(choices) < 200 else TRUE]), [cell])
+
+
+@rule("Each region holds exactly one clue.", "A region has no clue, or several")
+def one_clue(p: Puzzle) -> Constraints:
+    yield no_region(
+        p, enclosed=lambda cells: not cells & p.clued, joined=lambda cells: (cells & p.clued).bit_count() > 1
+    )
+
+
+@rule("Each region is a rectangle.", "A region is not a rectangle", lemmas=tiling)
+def rectangular(p: Puzzle) -> Constraints:
+    def crooked(cells: int) -> bool:
+        return p.grid.box(cells) != cells
+
+    yield no_region(p, enclosed=lambda cells: (cells & p.clued).bit_count() == 1 and crooked(cells), finished=crooked)
+
+
+@rule("A number is the size of its region.", "A region has the wrong size")
+def region_size(p: Puzzle) -> Constraints:
+    def misfit(cells: int) -> bool:
+        # Cells that borders surround must be shared out among the clues inside.
+        sizes = numbers_in(p, cells)
+        return sum(sizes) > cells.bit_count() or (
+            0 < len(sizes) == (cells & p.clued).bit_count() and sum(sizes) < cells.bit_count()
+        )
+
+    yield no_region(
+        p, enclosed=misfit, joined=lambda cells: any(size < cells.bit_count() for size in numbers_in(p, cells))
+    )
+
+
+GENRE = Genre(
+    name="shikaku",
+    title="Shikaku",
+    goal="Draw borders to divide the grid into regions.",
+    rules=(one_clue, rectangular, region_size, no_stray_border),
+    clues=numbers(1),
+    edges=BORDERS,
+    url=(Spaced(),),
+    file=(CLUES, Lines()),
+    paper="dashed",
+    example="4/3/g4h23i2g1",
+)

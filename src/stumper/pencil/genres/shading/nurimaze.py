@@ -1,0 +1,82 @@
+"""Nurimaze: shade whole rooms to make a maze."""
+
+from stumper.pencil.clues import Clues, Look
+from stumper.pencil.constraints.connectivity import lowest, no_unshaded_ring
+from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
+from stumper.pencil.constraints.terms import FALSE, TRUE, any_of, exactly, implies, not_all
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import mask_of
+from stumper.pencil.layers import SHADING
+from stumper.pencil.notation.codecs import Spaced, Walls
+from stumper.pencil.notation.sections import CLUES, MARKS, EdgeJottings, Rooms
+from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.rules.shading import no_shaded_block, no_unshaded_block, unshaded_connected
+
+LOOKS = {"s": Look("S", "S"), "g": Look("G", "G"), "o": Look("O", badge="ring"), "t": Look("T", badge="triangle")}
+
+
+def marked(p: Puzzle, kinds: str) -> int:
+    return mask_of(cell for cell, clue in p.clues.items() if clue in kinds)
+
+
+def route_cells(p: Puzzle, fresh: Fresh) -> Constraints:
+    on_route = {
+        cell: FALSE if p.clues.get(cell) == "t" else TRUE if cell in p.clues else fresh() for cell in p.grid.cells
+    }
+    for cell, others in p.grid.neighbours.items():
+        onward = exactly(1 if p.clues.get(cell) in ("s", "g") else 2, [on_route[other] for other in others])
+        yield Holds(implies(on_route[cell], p.unshaded(cell), onward), [cell])
+
+
+@rule("A room is shaded wholly or not at all.", "A room is only partly shaded")
+def whole_rooms(p: Puzzle) -> Constraints:
+    for room in p.rooms:
+        yield Holds(not_all([any_of(map(p.shaded, room)), any_of(map(p.unshaded, room))]), room)
+
+
+@rule("The unshaded cells make no loop.", "Unshaded cells make a loop")
+def no_ring(p: Puzzle) -> Constraints:
+    yield no_unshaded_ring(p)
+
+
+@rule(
+    "The one route from S to G through unshaded cells passes every circle and no triangle.",
+    "The route from S to G misses a circle or passes a triangle",
+    lemmas=route_cells,
+)
+def route(p: Puzzle) -> Constraints:
+    start, goal, circles, triangles = (marked(p, kind) for kind in "sgot")
+
+    def find(on: int, off: int, near: int) -> Faults:
+        if not p.grid.reach(start, off & p.grid.mask) & goal:
+            return
+        path = 0
+        for layer in reversed(list(p.grid.layers(start, off))):
+            path |= lowest(layer & p.grid.grown(path)) if path else layer & goal
+        if wrong := circles & ~path | triangles & path:
+            yield Fault(path | wrong, 0, path)
+
+    yield Check(find)
+
+
+GENRE = Genre(
+    name="nurimaze",
+    title="Nurimaze",
+    goal="Shade some rooms, but none with a symbol.",
+    rules=(whole_rooms, no_shaded_block, no_unshaded_block, unshaded_connected, no_ring, route),
+    clues=Clues(
+        values=LOOKS,
+        url=lambda clue: str("sgot".index(clue) + 1),
+        file=str,
+        look=LOOKS.__getitem__,
+        legend="O is a circle and T is a triangle",
+    ),
+    marks=SHADING,
+    url=(Walls(), Spaced("5", "z")),
+    file=(Rooms(), CLUES, MARKS, EdgeJottings()),
+    brush="rooms",
+    objection=lambda p: (
+        None if marked(p, "s").bit_count() == marked(p, "g").bit_count() == 1 else "a nurimaze needs one S and one G."
+    ),
+    example="4/4/ttonl8548351529",
+)

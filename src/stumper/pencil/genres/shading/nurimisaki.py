@@ -1,0 +1,43 @@
+"""Nurimisaki: circles mark the dead ends."""
+
+from stumper.pencil.clues import circled, numbers
+from stumper.pencil.constraints.kinds import Constraints, Holds, Patterns, Table
+from stumper.pencil.constraints.terms import FALSE, exactly
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.layers import SHADING
+from stumper.pencil.notation.codecs import Spaced
+from stumper.pencil.notation.sections import CLUES, MARKS, EdgeJottings
+from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.rules.shading import no_shaded_block, no_unshaded_block, unshaded_connected, view_count
+
+NO_CAPE = Patterns(5, lambda unshaded: not unshaded[0] or sum(unshaded[1:]) != 1)
+
+
+def ways_out(p: Puzzle, cell: int) -> list[int]:
+    return [p.unshaded(cell + step) if cell + step in p.grid.inside else FALSE for step in p.grid.steps]
+
+
+@rule("A circle has exactly one unshaded cell beside it.", "A circle is not a dead end")
+def circle_is_cape(p: Puzzle) -> Constraints:
+    for cell in p.clues:
+        yield Holds(exactly(1, ways_out(p, cell)), [cell])
+
+
+@rule("No other unshaded cell has exactly one unshaded cell beside it.", "A dead end has no circle")
+def cape_has_circle(p: Puzzle) -> Constraints:
+    for cell in p.grid.cells:
+        if cell not in p.clues:
+            yield Table([p.unshaded(cell), *ways_out(p, cell)], NO_CAPE, [cell])
+
+
+GENRE = Genre(
+    name="nurimisaki",
+    title="Nurimisaki",
+    goal="Shade some cells, but none with a circle.",
+    rules=(no_shaded_block, no_unshaded_block, unshaded_connected, circle_is_cape, cape_has_circle, view_count),
+    clues=numbers(1, look=circled, legend="(3) is a circle with a number, and () is one without"),
+    marks=SHADING,
+    url=(Spaced(),),
+    file=(CLUES, MARKS, EdgeJottings()),
+    example="4/4/i3j4l2",
+)

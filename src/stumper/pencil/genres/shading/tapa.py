@@ -1,0 +1,72 @@
+"""Tapa: clues give the runs of shading round them."""
+
+from functools import cache
+from itertools import groupby, product
+
+from stumper.pencil.clues import UNKNOWN, Clues, Look, decimal, hexadecimal
+from stumper.pencil.constraints.kinds import Constraints, Patterns, Table
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.layers import SHADING
+from stumper.pencil.notation.codecs import BASE_36, Spaced
+from stumper.pencil.notation.sections import CLUES_AND_MARKS, EdgeJottings
+from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.rules.shading import no_shaded_block, shaded_connected
+
+Runs = tuple[int | str, ...]
+LONGEST = {1: 8, 2: 5, 3: 3, 4: 1}
+"""The longest run that a clue of one, two, three or four numbers can name."""
+
+
+def url(clue: Runs) -> str:
+    if len(clue) == 1 or clue == (1, 1, 1, 1):
+        return hexadecimal(clue[0]) if len(clue) == 1 else "9"
+    code = 0
+    for run in clue:
+        code = code * (LONGEST[len(clue)] + 1) + (run if isinstance(run, int) else 0)
+    code += {2: 360, 3: 396, 4: 460}[len(clue)]
+    return BASE_36[code // 36] + BASE_36[code % 36]
+
+
+@cache
+def rings(clue: Runs) -> Patterns:
+    def allows(shaded: list[bool]) -> bool:
+        start = shaded.index(False) if False in shaded else 0
+        runs = [len(list(run)) for dark, run in groupby(shaded[start:] + shaded[:start]) if dark] or [0]
+        return len(runs) == len(clue) and all(
+            runs.count(run) >= clue.count(run) for run in clue if isinstance(run, int)
+        )
+
+    return Patterns(8, allows)
+
+
+@rule(
+    "A clue lists, in any order, the lengths of the runs of shaded cells in the ring of eight round it. "
+    "Unshaded cells part the runs.",
+    "The shading round a clue does not match it",
+)
+def ring_runs(p: Puzzle) -> Constraints:
+    for cell, clue in p.clues.items():
+        yield Table([p.shaded(other) for other in p.grid.ring(cell)], rings(clue), [cell])
+
+
+RUNS = Clues(
+    values=[
+        (0,),
+        *(clue for count, top in LONGEST.items() for clue in product([UNKNOWN, *range(1, top + 1)], repeat=count)),
+    ],
+    url=url,
+    file=lambda clue: ",".join(map(decimal, clue)),
+    look=lambda clue: Look(",".join(map(str, clue)), " ".join(map(str, clue))),
+    legend="1,3 is one clue with two numbers, and ? is a run of any length",
+)
+GENRE = Genre(
+    name="tapa",
+    title="Tapa",
+    goal="Shade some cells, but none with a clue.",
+    rules=(no_shaded_block, ring_runs, shaded_connected),
+    clues=RUNS,
+    marks=SHADING,
+    url=(Spaced(),),
+    file=(CLUES_AND_MARKS, EdgeJottings()),
+    example="4/4/kajiaal",
+)

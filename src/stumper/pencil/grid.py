@@ -1,0 +1,166 @@
+"""Geometry.
+
+A cell is the integer `row * stride + column`, both counted from 1, so a margin surrounds the grid and a step never
+wraps onto another row. A corner takes the number of the cell to its lower right. A set of cells is often a mask: an
+integer with a bit for each.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+
+from stumper.core.errors import InputError
+
+UP, DOWN, LEFT, RIGHT = DIRECTIONS = range(4)
+"""`direction ^ 1` is the opposite direction."""
+ACROSS = ((LEFT, RIGHT), (LEFT, RIGHT), (UP, DOWN), (UP, DOWN))
+"""The two directions at right angles to each."""
+
+MAX_SIDE = 100
+MAX_CELLS = 2500
+
+Shape = frozenset[tuple[int, int]]
+
+
+def mask_of(members: Iterable[int]) -> int:
+    mask = 0
+    for member in members:
+        mask |= 1 << member
+    return mask
+
+
+def members(mask: int) -> Iterator[int]:
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest
+
+
+@lru_cache(maxsize=256)
+def flood(seed: int, right: int, down: int, stride: int) -> int:
+    """All that `seed` reaches, where `right` and `down` hold the places that are joined to the next one that way."""
+    while True:
+        # Adding carries a bit along a whole row of joins at once.
+        grown = seed | ((seed & right) + right) ^ right | seed >> 1 & right
+        grown |= (grown & down) << stride | grown >> stride & down
+        if grown == seed:
+            return seed
+        seed = grown
+
+
+def turned(row: int, column: int, way: int) -> tuple[int, int]:
+    """A point under one of the eight rotations and reflections."""
+    if way & 4:
+        row, column = column, row
+    return -row if way & 1 else row, -column if way & 2 else column
+
+
+def orientations(points: Iterable[tuple[int, int]]) -> set[Shape]:
+    """Every rotation and reflection of a shape, each moved so that its first point is (0, 0)."""
+    listed, found = list(points), set()
+    for way in range(8):
+        image = [turned(row, column, way) for row, column in listed]
+        top, left = min(image)
+        found.add(frozenset((row - top, column - left) for row, column in image))
+    return found
+
+
+class Grid:
+    def __init__(self, width: int, height: int) -> None:
+        if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE and width * height <= MAX_CELLS):
+            raise InputError(
+                f"a board of {width} × {height} is outside the size limit. "
+                f"Use sides of 1 to {MAX_SIDE} and at most {MAX_CELLS:,} cells."
+            )
+        self.width, self.height = width, height
+        self.stride = stride = width + 2
+        self.size = stride * (height + 2)
+        self.steps = (-stride, stride, -1, 1)
+        self.rows = [range(row * stride + 1, row * stride + width + 1) for row in range(1, height + 1)]
+        self.columns = [range(stride + column, (height + 1) * stride, stride) for column in range(1, width + 1)]
+        self.cells = [cell for row in self.rows for cell in row]
+        self.inside = frozenset(self.cells)
+        self.mask = mask_of(self.cells)
+
+    def cell(self, row: int, column: int) -> int:
+        return row * self.stride + column
+
+    def at(self, row: int, column: int) -> int | None:
+        return row * self.stride + column if 1 <= row <= self.height and 1 <= column <= self.width else None
+
+    def position(self, cell: int) -> tuple[int, int]:
+        return divmod(cell, self.stride)
+
+    def name(self, cell: int) -> str:
+        return "r{}c{}".format(*divmod(cell, self.stride))
+
+    @cached_property
+    def neighbours(self) -> dict[int, list[int]]:
+        return {cell: [cell + step for step in self.steps if cell + step in self.inside] for cell in self.cells}
+
+    @cached_property
+    def pairs(self) -> list[tuple[int, int]]:
+        """Cells that share a side: first those side by side, then those one above the other."""
+        return [(cell, cell + step) for step in (1, self.stride) for cell in self.cells if cell + step in self.inside]
+
+    @cached_property
+    def corners(self) -> list[int]:
+        return [self.cell(row + 1, column + 1) for row in range(self.height + 1) for column in range(self.width + 1)]
+
+    @cached_property
+    def blocks(self) -> list[tuple[int, ...]]:
+        """Every 2 × 2 block."""
+        return [block for block in map(self.round_corner, self.corners) if self.inside.issuperset(block)]
+
+    def round_corner(self, corner: int) -> tuple[int, ...]:
+        """The four cells at a corner, clockwise from the upper left. Some may lie in the margin."""
+        return corner - self.stride - 1, corner - self.stride, corner, corner - 1
+
+    def ring(self, cell: int) -> list[int]:
+        """The eight cells round a cell, clockwise. Some may lie in the margin."""
+        above, below = cell - self.stride, cell + self.stride
+        return [above - 1, above, above + 1, cell + 1, below + 1, below, below - 1, cell - 1]
+
+    def ray(self, cell: int, direction: int) -> list[int]:
+        """The cells beyond this one, as far as the side of the grid."""
+        step, found = self.steps[direction], []
+        while (cell := cell + step) in self.inside:
+            found.append(cell)
+        return found
+
+    def grown(self, cells: int) -> int:
+        """The cells, and those that share a side with them."""
+        return (cells | cells << 1 | cells >> 1 | cells << self.stride | cells >> self.stride) & self.mask
+
+    def reach(self, seed: int, within: int) -> int:
+        return flood(seed & within, within & within >> 1, within & within >> self.stride, self.stride)
+
+    def parts(self, seeds: int, right: int, down: int) -> Iterator[int]:
+        """The connected parts that hold the seeds, with joins as `flood` takes them."""
+        while seeds:
+            part = flood(seeds & -seeds, right, down, self.stride)
+            yield part
+            seeds &= ~part
+
+    def groups(self, cells: int, seeds: int = -1) -> Iterator[int]:
+        """The connected groups of these cells that hold the seeds."""
+        return self.parts(seeds & cells, cells & cells >> 1, cells & cells >> self.stride)
+
+    def layers(self, seed: int, within: int) -> Iterator[int]:
+        """The seed, then the cells one step from it, then two, and so on."""
+        seen = seed
+        while seed:
+            yield seed
+            seed = self.grown(seed) & within & ~seen
+            seen |= seed
+
+    def box(self, cells: int) -> int:
+        """The smallest rectangle that holds the cells."""
+        rows, columns = zip(*map(self.position, members(cells)), strict=True)
+        across = (2 << max(columns)) - (1 << min(columns))
+        return sum(across << row * self.stride for row in range(rows[0], rows[-1] + 1))
+
+    def shapes(self, cells: int) -> set[Shape]:
+        return orientations(map(self.position, members(cells)))
+
+
+grid_of = lru_cache(maxsize=64)(Grid)

@@ -1,0 +1,166 @@
+"""Moves in plain words. Each sets some places to stated values, so making it twice changes nothing more."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from stumper.core.errors import InputError
+from stumper.pencil.grid import members
+from stumper.pencil.puzzle import Puzzle
+
+_TOKEN = re.compile(r"r([0-9]{1,4}),? ?c([0-9]{1,4})|\( *([0-9]{1,4}) *, *([0-9]{1,4}) *\)|->|\w+|[^\s,=]")
+_JOINERS = ("-", "->", "–", "→", "|")
+
+
+class Edit(NamedTuple):
+    """Of the facts `touched`, those `on` become true, those `off` false, and the rest undecided."""
+
+    touched: int
+    on: int = 0
+    off: int = 0
+
+    def applied(self, on: int, off: int) -> tuple[int, int]:
+        return on & ~self.touched | self.on, off & ~self.touched | self.off
+
+
+class Refusal(Exception):
+    """Why a move cannot be made."""
+
+
+def syntax(p: Puzzle) -> list[str]:
+    """An example of each move, with what it does."""
+    marks, edges, lines = p.genre.marks, p.genre.edges, []
+    if marks and len(values := p.marks.values) > 1:
+        lines.append(f"`{marks.verb} r2c3 {values[0]}` puts one of {', '.join(values)} in row 2, column 3")
+    elif marks:
+        does = "shades the cell" if marks.verb == "shade" else f"puts a {marks.verb}"
+        lines.append(f"`{marks.verb} r2c3` {does} in row 2, column 3, and may list several cells")
+    if edges and edges.kind == "border":
+        lines.append("`border r1c1-r1c2` draws the border between two neighbouring cells, and may list several")
+        lines.append("`region r1c1 r1c2 r2c1` draws borders round these cells; `r1c1:r2c3` names a rectangle of cells")
+    elif edges:
+        nodes = "dots" if edges.kind == "lattice" else "cells"
+        lines.append(f"`line r1c1-r1c3-r2c3` draws a path through these {nodes}, straight from each to the next")
+    places = " ".join(["r2c3"] * bool(marks) + ["r1c1-r1c2"] * bool(edges))
+    return [*lines, f"`empty {places}` marks as empty, which is only a note", f"`clear {places}` erases"]
+
+
+def refused(p: Puzzle, move: str, cause: object) -> InputError:
+    return InputError(f"the move {move[:60]!r}: {cause}. In {p.genre.name}, {'; '.join(syntax(p))}.")
+
+
+def parse_move(p: Puzzle, move: str) -> Edit:
+    verb, _, rest = move.lower().replace("\t", " ").partition(" ")
+    verb, marks, edges = verb.rstrip(":"), p.genre.marks, p.genre.edges
+    erasing = verb in ("empty", "clear")
+    if not (erasing or (marks and verb == marks.verb) or (edges and verb in verbs(p))):
+        raise Refusal(f"there is no move called {verb[:20]!r}")
+    paths, words = _arguments(p, rest)
+    if marks and verb == marks.verb:
+        return _place(p, _cells(p, paths), words)
+    if words:
+        raise Refusal(f"{words[0][:20]!r} is not a place")
+    if verb == "region":
+        cells = _cells(p, paths)
+        outline = p.edges.boundary(cells)
+        return Edit(outline | p.edges.inside(cells), outline)
+    if erasing:
+        lone = [path for path in paths if len(path) == 1]
+        if lone and not marks:
+            raise Refusal("an edge needs both its ends")
+        touched = (_cells(p, lone) * p.marks.stack if lone else 0) | _edges(p, [each for each in paths if each[1:]])
+        if touched & p.printed:
+            raise Refusal("a clue cannot be changed")
+        return Edit(touched, 0, touched if verb == "empty" else 0)
+    if all(len(path) == 1 for path in paths) and (verb == "line" or len(paths) == 2):
+        paths = [[path[0] for path in paths]]
+    drawn = _edges(p, paths)
+    if drawn & p.barred:
+        raise Refusal("a line cannot enter a cell with a clue")
+    return Edit(drawn, drawn)
+
+
+def verbs(p: Puzzle) -> list[str]:
+    layers = [layer.verb for layer in (p.genre.marks, p.genre.edges) if layer]
+    return [*layers, *["region"] * ("border" in layers), "empty", "clear"]
+
+
+def _arguments(p: Puzzle, text: str) -> tuple[list[list[int]], list[str]]:
+    """The places, as paths of one or more nodes, and the other words."""
+    grid, paths, words = p.grid, list[list[int]](), list[str]()
+    beyond = bool(p.genre.edges and p.genre.edges.kind == "lattice")
+    joiner = ""
+    for token in _TOKEN.finditer(text.rstrip(".")):
+        if token.lastindex:
+            row, column = int(token[1] or token[3]), int(token[2] or token[4])
+            if not (1 <= row <= grid.height + beyond and 1 <= column <= grid.width + beyond):
+                last = f"r{grid.height + beyond}c{grid.width + beyond}"
+                raise Refusal(f"r{row}c{column} is off the board, which runs from r1c1 to {last}")
+            cell = grid.cell(row, column)
+            if joiner == ":":
+                paths += [[each] for each in members(grid.box(1 << paths.pop()[0] | 1 << cell))]
+            elif joiner:
+                paths[-1].append(cell)
+            else:
+                paths.append([cell])
+            joiner = ""
+        elif paths and not joiner and (token[0] in _JOINERS or (token[0] == ":" and len(paths[-1]) == 1)):
+            joiner = token[0]
+        else:
+            words.append(token[0])
+    if not paths or joiner:
+        raise Refusal("a place is missing")
+    return paths, words
+
+
+def _cells(p: Puzzle, paths: list[list[int]]) -> int:
+    cells = 0
+    for path in paths:
+        if len(path) > 1:
+            raise Refusal("it takes cells, not a path")
+        cells |= 1 << path[0]
+    return cells
+
+
+def _place(p: Puzzle, cells: int, words: list[str]) -> Edit:
+    marks, value = p.marks, " ".join(words).upper()
+    if value not in (marks.values if len(marks.values) > 1 else ("",)):
+        raise Refusal(f"{value[:20]!r} cannot go in a cell" if value else "the value is missing")
+    touched, on = cells * marks.stack, cells << marks.fact(0, marks.values.index(value) if value else 0)
+    if on & p.barred:
+        raise Refusal(f"{p.grid.name(next(members(p.cells_of(on & p.barred))))} holds a clue")
+    return Edit(touched, on, touched & ~on)
+
+
+def _edges(p: Puzzle, paths: list[list[int]]) -> int:
+    found = 0
+    for path in paths:
+        if len(path) < 2:
+            raise Refusal("an edge needs both its ends")
+        for pair in pairwise(path):
+            a, b = sorted(pair)
+            level = a // p.grid.stride == b // p.grid.stride
+            step = 1 if level else p.grid.stride
+            if not p.genre.edges or a == b or (b - a) % step or (p.edges.layer.kind == "border" and b - a != step):
+                raise Refusal(f"no edge or straight line joins {p.grid.name(a)} and {p.grid.name(b)}")
+            for node in range(a, b, step):
+                found |= 1 << p.edges.base + node + (0 if level else p.grid.size)
+    return found
+
+
+def place_name(p: Puzzle, fact: int) -> str:
+    if p.genre.edges and fact >= p.edges.base:
+        return "-".join(map(p.grid.name, p.edges.ends(fact)))
+    return p.grid.name(fact % p.grid.size)
+
+
+def move_for(p: Puzzle, fact: int) -> str:
+    """The move that makes one fact true."""
+    if p.genre.edges and fact >= p.edges.base:
+        return f"{p.edges.layer.verb} {place_name(p, fact)}"
+    value = f" {p.marks.values[(fact - p.marks.base) // p.grid.size]}" if len(p.marks.values) > 1 else ""
+    return f"{p.marks.layer.verb} {place_name(p, fact)}{value}"
+
+
+def moves_for(p: Puzzle, on: int) -> list[str]:
+    return [move_for(p, fact) for fact in sorted(members(on & p.free), key=lambda fact: fact % p.grid.size)]

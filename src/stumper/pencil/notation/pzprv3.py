@@ -1,0 +1,63 @@
+"""pzprv3 files, which hold a puzzle and the answers so far."""
+
+import re
+from collections import deque
+from itertools import takewhile
+
+from stumper.core.errors import InputError
+from stumper.pencil.catalog import find_genre
+from stumper.pencil.grid import grid_of
+from stumper.pencil.notation.sections import BLANK, Sheet
+from stumper.pencil.puzzle import Puzzle
+
+VERSIONS = ("pzprv3", "pzprv3.1", "pzprv3.2")
+_AFTER_BOARD = re.compile(r"\s*(https?://|info:|history:|__HISTORY__)")
+
+
+def read_pzprv3(text: str) -> tuple[Puzzle, int, int]:
+    """The puzzle, the facts that the player has set, and those marked as empty."""
+    # Rows of a file that travels on one line end with slashes.
+    split = text.splitlines() if "/" not in text[:10] else text.replace("_", " ").split("/")
+    kept = takewhile(lambda line: not _AFTER_BOARD.match(line), split)
+    lines = deque((number, line.split()) for number, line in enumerate(kept, 1) if line.strip())
+    number = 0
+
+    def header(wanted: str, pattern: str) -> str:
+        nonlocal number
+        number, tokens = lines.popleft() if lines else (number + 1, [])
+        if not re.fullmatch(pattern, found := " ".join(tokens)):
+            raise InputError(f"the board, line {number}: expected {wanted}, but found {found[:20]!r}. Save it again.")
+        return found
+
+    version = header(" or ".join(VERSIONS), "|".join(map(re.escape, VERSIONS)))
+    genre = find_genre(header("a genre", r"\S+"))
+    height = int(header("the number of rows", "[0-9]{1,9}"))
+    width = height if genre.square else int(header("the number of columns", "[0-9]{1,9}"))
+    sheet = Sheet(lines, version, genre, grid_of(width, height), number)
+    flags = "".join(flag for flag, line in genre.flags.items() if lines and lines[0][1] == [line])
+    if flags:
+        lines.popleft()
+    for section in genre.file if lines else ():
+        section.read(sheet)
+    if lines:
+        sheet.line = lines[0][0]
+        raise sheet.error(f"the file goes on after the end of its {width} × {height} board. Check the size.")
+    p = Puzzle(genre, sheet.grid, sheet.given, flags)
+    on = off = 0
+    for cell, value in sheet.marks.items():
+        off |= p.marks.stack << cell
+        on |= 0 if value == BLANK else 1 << p.marks.fact(cell, value)
+    for place, drawn in sheet.edges.items():
+        bit = 1 << (p.edges.fact(*place) or 0)
+        on, off = (on | bit, off) if drawn else (on, off | bit)
+    return p, on, off & ~on & ~p.printed
+
+
+def write_pzprv3(p: Puzzle, on: int = 0, off: int = 0) -> str:
+    genre = p.genre
+    flags = [genre.flags[flag] for flag in p.flags if genre.flags[flag]]
+    # A flag that is spelled out came in with version 3.1.
+    version = "pzprv3.1" if any(len(flag) > 1 for flag in flags) else genre.file_version
+    size = [p.grid.height] if genre.square else [p.grid.height, p.grid.width]
+    body = [row for section in genre.file for row in section.write(p, on, off)]
+    return "".join(f"{line}\n" for line in [version, genre.name, *size, *flags, *body])

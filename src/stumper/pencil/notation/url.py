@@ -1,0 +1,66 @@
+"""puzz.link and pzv.jp URLs: `https://puzz.link/p?GENRE/[FLAGS/]WIDTH/HEIGHT/BODY`."""
+
+import re
+
+from stumper.core.errors import InputError
+from stumper.pencil.catalog import find_genre
+from stumper.pencil.genre import Genre
+from stumper.pencil.grid import grid_of
+from stumper.pencil.notation.codecs import Body
+from stumper.pencil.puzzle import Puzzle
+
+_FIELD = re.compile(r"([^/]*)/?")
+_HARMLESS_END = re.compile(r"(\.0)?(/|%2[0279])*")
+"""What published links trail: slashes, and escaped spaces, quotes and brackets."""
+_FORM = "A URL looks like https://puzz.link/p?nurikabe/3/3/2m1"
+
+
+def read_url(url: str) -> Puzzle:
+    start = url.find("?") + 1
+    end = min((found for mark in "&#" if (found := url.find(mark, start)) >= 0), default=len(url))
+    position = start
+
+    def field() -> str:
+        nonlocal start, position
+        match = _FIELD.match(url, position, end)
+        assert match
+        start, position = match.span()
+        return match[1]
+
+    def side(text: str, name: str) -> int:
+        if not (text.isascii() and text.isdigit() and len(text) < 10):
+            found = f"{text[:20]!r} is not a {name}" if text else f"the {name} is missing"
+            raise InputError(f"the URL, character {start + 1}: {found}. {_FORM}")
+        return int(text)
+
+    if not (name := re.sub(r"_(edit|play)$", "", field())):
+        raise InputError(f"the URL, character {start + 1}: the genre is missing. {_FORM}")
+    genre = find_genre(name)
+    flags, text = "", field()
+    if text[:1].isalpha():
+        flags, text = _flags(genre, text, start), field()
+    grid = grid_of(side(text, "width"), side(field(), "height"))
+    body = Body(url, position, end, genre, grid, {})
+    for codec in genre.url:
+        codec.read(body)
+    if not _HARMLESS_END.fullmatch(url, body.position, end):
+        raise body.error(f"it goes on after the last cell of its {grid.width} × {grid.height} board. Check the size.")
+    return Puzzle(genre, grid, body.given, flags)
+
+
+def _flags(genre: Genre, text: str, start: int) -> str:
+    if not set(text) <= genre.flags.keys():
+        known = f"Its variants are: {', '.join(genre.flags)}." if genre.flags else "It has no variants."
+        raise InputError(
+            f"the URL, character {start + 1}: the variant {text[:20]!r} of {genre.name} is not supported. {known}"
+        )
+    return "".join(flag for flag in genre.flags if flag in text)
+
+
+def write_url(p: Puzzle) -> str:
+    head = "/".join(filter(None, [p.genre.url_name or p.genre.name, p.flags, str(p.grid.width), str(p.grid.height)]))
+    return f"https://puzz.link/p?{head}/{''.join(codec.write(p) for codec in p.genre.url)}"
+
+
+def example_of(genre: Genre) -> Puzzle:
+    return read_url(f"{genre.name}/{genre.example}")

@@ -1,0 +1,72 @@
+"""Keeps a board's status up to date, rechecking only what a change touches."""
+
+from stumper.pencil.constraints.kinds import EVERYWHERE, Check
+from stumper.pencil.grid import members
+from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.report import Report, Status
+
+
+class Referee:
+    def __init__(self, p: Puzzle) -> None:
+        self._puzzle = p
+        self._constraints = [constraint for _, constraint in p.constraints]
+        self._checks: list[tuple[int, Check]] = []
+        self._watchers: dict[int, list[int]] = {}
+        self._broken: set[int] = set()
+        self._on, self._off = p.printed, p.barred
+        self._unmet = 0
+        """The constraint that last showed the board to be unsolved. It usually still does."""
+        for index, constraint in enumerate(self._constraints):
+            if isinstance(constraint, Check):
+                self._checks.append((index, constraint))
+            else:
+                for literal in constraint.triggers():
+                    self._watchers.setdefault(literal, []).append(index)
+            if constraint.broken(self._on, self._off):
+                self._broken.add(index)
+
+    def report(self, on: int, off: int, final: bool = False) -> Report:
+        p = self._puzzle
+        off = (p.facts if final else off | p.barred | self._ruled_out(on)) & ~on
+        near = self._update(on, off)
+        status: Status = "broken" if self._broken else "solved" if self._solved(on, near) else "unfinished"
+        return Report(status, p, on, off, tuple(self._broken))
+
+    def _ruled_out(self, on: int) -> int:
+        """Once a loop is closed, no other edge can be drawn."""
+        layer = self._puzzle.genre.edges
+        if not (layer and layer.loop):
+            return 0
+        edges = self._puzzle.edges
+        return edges.all if on & edges.all and not edges.loose_ends(on) else 0
+
+    def _update(self, on: int, off: int) -> int:
+        p, constraints, broken, watchers = self._puzzle, self._constraints, self._broken, self._watchers
+        gained_on, gained_off = on & ~self._on, off & ~self._off
+        gained, lost = gained_on | gained_off, self._on & ~on or self._off & ~off
+        self._on, self._off = on, off
+        # Knowing more never mends a formula, but it can change what a check sees.
+        for index in tuple(broken):
+            if (lost or isinstance(constraints[index], Check)) and not constraints[index].broken(on, off):
+                broken.remove(index)
+        for sign, facts in ((1, gained_on), (-1, gained_off)):
+            for fact in members(facts) if facts else ():
+                for index in watchers.get(sign * fact, ()):
+                    if constraints[index].broken(on, off):
+                        broken.add(index)
+        near = EVERYWHERE if lost else gained & p.grid.mask | (p.edges.touched(gained) if p.genre.edges else 0)
+        if p.genre.marks and p.marks.base and not lost:
+            near |= p.cells_of(gained)
+        for index, check in self._checks:
+            if (lost or check.reads & gained) and index not in broken and check.broken(on, off, near):
+                broken.add(index)
+        return near
+
+    def _solved(self, on: int, near: int) -> bool:
+        constraints, blank = self._constraints, self._puzzle.facts & ~on
+        for _ in constraints:
+            constraint = constraints[self._unmet]
+            if (isinstance(constraint, Check) and constraint.broken(on, blank, near)) or constraint.broken(on, blank):
+                return False
+            self._unmet = (self._unmet + 1) % len(constraints)
+        return True

@@ -1,0 +1,26 @@
+"""Rules about dividing the grid."""
+
+from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Patterns, Table
+from stumper.pencil.genre import rule
+from stumper.pencil.grid import members
+from stumper.pencil.puzzle import Puzzle
+
+NOT_ONE = Patterns(4, lambda drawn: sum(drawn) != 1)
+
+
+def no_loose_border(p: Puzzle, fresh: Fresh) -> Constraints:
+    for block in p.grid.blocks:
+        yield Table([p.edges.between(block[side - 1], block[side]) for side in range(4)], NOT_ONE, block)
+
+
+@rule("A border always parts two different regions.", "A border lies inside a region", lemmas=no_loose_border)
+def no_stray_border(p: Puzzle) -> Constraints:
+    edges = p.edges
+
+    def find(on: int, off: int, near: int) -> Faults:
+        for part in p.grid.parts(near & edges.touched(off), *edges.split(off)) if off else ():
+            inside = edges.inside(part)
+            for border in members(inside & on):
+                yield Fault(1 << border, 1 << border, inside & off)
+
+    yield Check(find)
