@@ -41,5 +41,7 @@ def test_what_it_cannot_do_is_refused():
         guesser("baseline:gues")
     with pytest.raises(InputError, match="cannot honour temperature"):
         guesser(temperature=0)
-    with pytest.raises(InputError, match="cannot call tools"):
-        guesser().body(Request((), tools=(Tool("calculator", "", {}),)))
+
+
+def test_tools_are_ignored():
+    assert guesser().body(Request((), tools=(Tool("calculator", "", {}),), guesses=("A",))) == {"guesses": ["A"]}

@@ -8,7 +8,7 @@ import time
 import pytest
 from filelock import FileLock
 
-from stumper.core.call import CallError, Message, Request, Tool
+from stumper.core.call import CallError, Message, Request
 from stumper.core.errors import InputError
 from stumper.core.model import Model
 from stumper.providers.command import OUTPUT_BYTES
@@ -144,7 +144,5 @@ def test_a_bad_command_line_is_refused(tmp_path, line, message):
 def test_what_it_cannot_do_is_refused(script):
     with pytest.raises(InputError, match="cannot honour temperature, max_tokens"):
         script("", temperature=0, max_tokens=5)
-    with pytest.raises(InputError, match="cannot call tools"):
-        script("").body(Request((), tools=(Tool("calculator", "", {}),)))
     with pytest.raises(CallError, match="NEVER_SET is not set"):
         asyncio.run(script("", env=["NEVER_SET"]).open(print))

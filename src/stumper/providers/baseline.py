@@ -9,7 +9,7 @@ from stumper.core.errors import unknown
 from stumper.core.model import Model
 from stumper.core.rng import Rng
 from stumper.providers.base import Provider
-from stumper.providers.plain import refuse_settings, refuse_tools_and_images
+from stumper.providers.plain import refuse_settings
 
 
 class Baseline(Provider):
@@ -21,7 +21,6 @@ class Baseline(Provider):
         refuse_settings(model, *sampling, "base_url", "api_key_env", "env", fix="A guess takes no settings.")
 
     def body(self, request: Request) -> Mapping[str, Any]:
-        refuse_tools_and_images(self.model, request)
         return {"guesses": list(request.guesses)}
 
     async def complete(self, request: Request) -> Reply:

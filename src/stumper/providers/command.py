@@ -17,7 +17,8 @@ from stumper.core.call import CallError, Message, Reply, Request
 from stumper.core.errors import InputError
 from stumper.core.model import Model
 from stumper.providers.base import Progress, Provider
-from stumper.providers.plain import joined, refuse_settings, refuse_tools_and_images, stop_at
+from stumper.providers.plain import joined, refuse_images, refuse_settings, stop_at
+from stumper.providers.text_tools import in_text, with_calls
 
 OUTPUT_BYTES = 4_000_000
 STDERR_BYTES = 2_000
@@ -35,13 +36,16 @@ class Command(Provider):
         self._command = [_program(program, home), *(_argument(each, home) for each in arguments)]
 
     def body(self, request: Request) -> Mapping[str, Any]:
-        refuse_tools_and_images(self.model, request)
-        return {"command": self._command, "env": list(self.model.env), "stdin": joined(request)}
+        refuse_images(self.model, request)
+        return {"command": self._command, "env": list(self.model.env), "stdin": joined(in_text(request))}
 
     async def open(self, progress: Progress) -> None:
         self._variables()
 
     async def complete(self, request: Request) -> Reply:
+        return with_calls(await self._reply(in_text(request)), request)
+
+    async def _reply(self, request: Request) -> Reply:
         prompt = self.body(request)["stdin"].encode(errors="replace")
         try:
             with TemporaryDirectory(prefix="stumper-", ignore_cleanup_errors=True) as empty:

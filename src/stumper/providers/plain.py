@@ -13,11 +13,9 @@ def refuse_settings(model: Model, *names: str, fix: str) -> None:
         raise InputError(f"{model.provider}: cannot honour {', '.join(given)}. {fix}")
 
 
-def refuse_tools_and_images(model: Model, request: Request) -> None:
-    if request.tools or any(message.tool_calls or message.role == "tool" for message in request.messages):
-        raise InputError(f"{model.provider}: cannot call tools. Use a condition without tools, or a compatible: model.")
-    if any(message.images for message in request.messages):
-        raise InputError(f"{model.provider}: cannot see images. Use a text form of the item, or a compatible: model.")
+def refuse_images(model: Model, request: Request) -> None:
+    if request.settings.get("images") or any(message.images for message in request.messages):
+        raise InputError(f"{model.provider}: cannot see images. Use a condition without them, or a compatible: model.")
 
 
 def joined(request: Request) -> str:

@@ -13,7 +13,7 @@ _UNIONS = ("runs", "names", "items", "prompts", "problems", "stages", "verdicts"
 
 
 def merge(sources: Sequence[str | Path], into: str | Path, *, notify: Callable[[str], None] = lambda _: None) -> int:
-    """Add every attempt, call and label of the sources to `into`, and return how many attempts were new.
+    """Add every attempt, turn, call and label of the sources to `into`, and return how many attempts were new.
 
     The sources are not changed, and merging one twice adds nothing. Where two hold a reply for one cell both are
     kept and the earlier is current. Where their study files differ on a cell, the one that ran last stands.
@@ -44,6 +44,8 @@ def _absorb(db: Database, other: Database, *, newer: bool) -> None:
     _copy(db, other, "calls", f"INSERT INTO calls VALUES ({{}}) ON CONFLICT (id) DO UPDATE SET {settled}")
     known = "remote_id = coalesce(remote_id, excluded.remote_id), collected = max(collected, excluded.collected)"
     _copy(db, other, "batches", f"INSERT INTO batches VALUES ({{}}) ON CONFLICT (token) DO UPDATE SET {known}")
+    answered = "tool_seconds = excluded.tool_seconds, results = excluded.results WHERE results IS NULL"
+    _copy(db, other, "turns", f"INSERT INTO turns VALUES ({{}}) ON CONFLICT (id) DO UPDATE SET {answered}")
     for id, _, *rest in other.execute("SELECT * FROM attempts"):
         db.execute(f"INSERT OR IGNORE INTO attempts VALUES (?, 0{', ?' * len(rest)})", (id, *rest))
     _join_plans(db, other, newer=newer)

@@ -10,6 +10,8 @@ from pydantic import Field, model_validator
 from stumper.core.call import Message, Request
 from stumper.core.errors import InputError
 from stumper.core.item import Item
+from stumper.study.agents.settings import TURNS_WITH_TOOLS, ContextPolicy, Limits, Setup, ToolName
+from stumper.study.agents.tasks import task_for
 from stumper.study.part import Part, Several
 
 # Only these are filled in, so the braces of \boxed{} or of JSON need no escaping.
@@ -31,6 +33,10 @@ class Condition(Part):
     """The user's message. An item without the hint or solution that it asks for sits the condition out."""
     examples: Several[Example] = ()
     stop: Several[str] = ()
+    tools: Several[ToolName] = ()
+    limits: Limits = Limits()
+    context: ContextPolicy = "recap"
+    """What happens when the turns outgrow the context window."""
 
     @model_validator(mode="after")
     def _has_the_question(self) -> Self:
@@ -39,6 +45,13 @@ class Condition(Part):
         if "" in self.stop:
             raise InputError("a stop string is empty, which would end every reply at once. Remove it.")
         return self
+
+    @property
+    def _setup(self) -> Setup | None:
+        if not self.tools:
+            return None
+        limits = self.limits.model_copy(update={"turns": self.limits.turns or TURNS_WITH_TOOLS})
+        return Setup(tools=tuple(sorted(set(self.tools))), limits=limits, context=self.context)
 
     def suits(self, item: Item) -> bool:
         return all(getattr(item, name) for name in ("hint", "solution") if f"{{{name}}}" in self.template)
@@ -51,7 +64,12 @@ class Condition(Part):
             turns = [Message("user", "\n\n".join([*shots, self._fill(item)]))]
         else:
             turns = [*self._example_turns(), Message("user", self._fill(item))]
-        return Request((*opening, *turns), self.stop)
+        if not (setup := self._setup):
+            return Request((*opening, *turns), self.stop)
+        task = task_for(item, setup)
+        turns[-1] = Message("user", turns[-1].text + task.instructions)
+        tools = tuple(action.tool for action in task.actions)
+        return Request((*opening, *turns), self.stop, tools, settings=setup.model_dump(mode="json", exclude_none=True))
 
     def _example_turns(self) -> Iterator[Message]:
         for example in self.examples:

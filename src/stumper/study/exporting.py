@@ -11,6 +11,7 @@ from stumper.store.attempts import Entry, earlier_entries, entries
 from stumper.store.contents import get_prompt
 from stumper.store.database import Database, reading
 from stumper.store.labels import labels_by_attempt, mark, opinions
+from stumper.store.turns import turns_of
 from stumper.study.marking import verdict_on
 
 
@@ -45,6 +46,7 @@ def _row(db: Database, entry: Entry, labels: Sequence[Label]) -> dict[str, Any]:
         "group": item.group,
         "tags": item.tags,
         "prompt": [{"role": each.role, "text": each.text} for each in get_prompt(db, cell.prompt).messages],
+        "turns": [turn.as_row() for turn in turns_of(db, attempt)],
         **{name: value for name, value in vars(attempt).items() if name not in ("id", "cell", "response")},
         "attempt": attempt.id,
         "cell": cell.key,

@@ -1,6 +1,6 @@
 """Giving stored attempts their verdicts, with no model call."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from stumper.core.attempt import Attempt
@@ -21,9 +21,23 @@ def verdict_on(attempt: Attempt, item: Item) -> Verdict:
     if attempt.stop == "refused":
         return Verdict("refused", "provider-refused")
     try:
-        return check(item, attempt.response or "", cut_off=attempt.stop == "length")
+        verdict = check(item, attempt.response or "", cut_off=attempt.stop in ("length", "limit"))
     except Exception as error:  # Another package's checker must not end a run that has calls in flight.
         return Verdict("ungraded", "checker-failed", review=f"the checker {item.checker} raised {error!r}")
+    return _after_turns(verdict, attempt) if "ended_by" in attempt.extra else verdict
+
+
+def _after_turns(verdict: Verdict, attempt: Attempt) -> Verdict:
+    """An unsolved board is no answer, so the way that play ended decides. A marked answer stands."""
+    ending, is_board = attempt.extra["ended_by"], "moves" in attempt.extra
+    verdict = replace(verdict, details={**verdict.details, "ended_by": ending})
+    if verdict.correct or not verdict.scored:
+        return verdict
+    if attempt.stop == "gave_up":
+        return replace(verdict, outcome="gave_up", rule="gave-up")
+    if attempt.stop == "limit" and (is_board or verdict.outcome == "truncated"):
+        return replace(verdict, outcome="no_answer" if ending == "idle" else "truncated", rule=f"limit-{ending}")
+    return verdict
 
 
 def is_looping(text: str) -> bool:

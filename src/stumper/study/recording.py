@@ -1,9 +1,9 @@
 """Writing down what a run does, as it happens."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from stumper.core.attempt import Attempt, Cell
 from stumper.core.call import CallError, Reply, Request
@@ -44,8 +44,16 @@ class Recorder:
     def load(self, cell: Cell) -> tuple[Item, Request]:
         return load_cell(self.db, cell)
 
-    def attempt(self, cell: Cell, result: Reply | CallError, seconds: float | None, *, priced: bool) -> Attempt:
-        """Store how a cell ended. Its calls must be settled first."""
+    def attempt(
+        self,
+        cell: Cell,
+        result: Reply | CallError,
+        seconds: float | None,
+        *,
+        priced: bool,
+        amended: Mapping[str, Any] | None = None,
+    ) -> Attempt:
+        """Store how a cell ended, with any fields that are `amended`. Its calls must be settled first."""
         cost = ledger.cell_cost(self.db, cell.key) if priced else None
         attempt = Attempt(id=new_id(), cell=cell, run=self.run, ended=time.time(), stop="error", seconds=seconds)
         if isinstance(result, CallError):
@@ -67,6 +75,7 @@ class Recorder:
                 response=storable(message.text),
                 thinking=message.thinking,
             )
+        attempt = replace(attempt, **amended) if amended else attempt
         attempts.add_attempt(self.db, attempt)
         return attempt
 

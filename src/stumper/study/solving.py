@@ -1,6 +1,7 @@
 """Running one cell to its end."""
 
 from stumper.core.attempt import Attempt, Cell
+from stumper.study.agents.loop import Agent
 from stumper.study.calling import Ending, call
 from stumper.study.lane import Lane
 from stumper.study.recording import Recorder
@@ -12,5 +13,9 @@ async def solve(recorder: Recorder, lane: Lane, cell: Cell) -> None:
     def keep(ending: Ending) -> Attempt:
         return recorder.attempt(cell, ending.result, ending.seconds, priced=ending.cost_usd is not None)
 
-    if attempt := await call(recorder, lane, cell, request, keep):
+    if request.tools:
+        attempt = await Agent(recorder, lane, cell, item, request).play()
+    else:
+        attempt = await call(recorder, lane, cell, request, keep)
+    if attempt:
         recorder.mark(attempt, item)

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from stumper.core.call import CallError, Message, Request, Tool
+from stumper.core.call import CallError, Message, Request
 from stumper.core.errors import InputError
 from stumper.core.model import Model
 from stumper.providers.local import DEFAULT_MODEL, Local
@@ -187,15 +187,13 @@ def test_bad_settings_are_refused(settings, message):
         Local(Model(**{"id": DEFAULT_MODEL} | settings), Path())
 
 
-def test_the_body_states_the_defaults_and_refuses_tools_and_images():
+def test_the_body_states_the_defaults_and_refuses_images():
     provider = Local(Model(id=DEFAULT_MODEL), Path())
     sampling = {"temperature": 0, "top_p": 1, "max_tokens": 512}
     assert (
         provider.body(question("Hi", "Q:"))
         == {"messages": [{"role": "user", "content": "Hi"}], "stop": ["Q:"]} | sampling
     )
-    with pytest.raises(InputError, match="cannot call tools"):
-        provider.body(Request((), tools=(Tool("calculator", "", {}),)))
     with pytest.raises(InputError, match="cannot see images"):
         provider.body(Request((Message("user", "", images=("AAAA",)),)))
 

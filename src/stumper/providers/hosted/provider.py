@@ -72,6 +72,8 @@ class Hosted(Provider):
         return InputError(f"{self.model.provider}: models cannot take {what}. {fix}")
 
     def body(self, request: Request) -> Json:
+        if request.tools and self.model.batch:
+            raise self.unsupported("tools with batch = true", "Each turn waits for the last, so remove batch.")
         body = {"model": self.model.target} | _given(self.asked(request))
         if not self.model.batch:
             body["stream"] = True

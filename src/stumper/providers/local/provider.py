@@ -21,7 +21,8 @@ from stumper.core.errors import InputError
 from stumper.core.model import Model
 from stumper.providers.base import Progress, Provider
 from stumper.providers.local.architecture import ELSEWHERE, read_architecture
-from stumper.providers.plain import joined, refuse_settings, refuse_tools_and_images
+from stumper.providers.plain import joined, refuse_images, refuse_settings
+from stumper.providers.text_tools import in_text, with_calls
 
 DEFAULT_MODEL = "local:HuggingFaceTB/SmolLM2-360M-Instruct"
 DEFAULT_MAX_TOKENS = 512
@@ -48,7 +49,8 @@ class Local(Provider):
         self._gone = "the model is not loaded."
 
     def body(self, request: Request) -> Mapping[str, Any]:
-        refuse_tools_and_images(self.model, request)
+        refuse_images(self.model, request)
+        request = in_text(request)
         messages = [{"role": message.role, "content": message.text} for message in request.messages]
         prompt = {"prompt": joined(request)} if self.model.completions else {"messages": messages}
         return {**prompt, "stop": list(request.stop), **self._sampling, **self.model.extra_body}
@@ -87,13 +89,14 @@ class Local(Provider):
     async def complete(self, request: Request) -> Reply:
         said = await self._exchange(next(self._numbers), self.body(request))
         stop = said["stop"]
-        return Reply(
+        reply = Reply(
             Message("assistant", said["text"]),
             "finished" if stop in ("end token", "stop string") else "length",
             stop,
             Usage(said["input_tokens"], said["output_tokens"]),
             said["served_by"],
         )
+        return with_calls(reply, request)
 
     async def close(self) -> None:
         if self._worker and self._listener:

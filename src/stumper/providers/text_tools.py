@@ -1,0 +1,70 @@
+"""Tools for models that take only text. Calls and results are written between tags, as many open models learnt."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from stumper.core.call import Message, Reply, Request, Tool, ToolCall
+from stumper.grading import visible
+
+_RESULT = "<tool_response>"
+_CALL = re.compile(r"<tool_call>(.*?)(?:</tool_call>|(?=<tool_call>)|\Z)", re.DOTALL)
+_FENCE = re.compile(r"\A\s*```(?:json)?|```\s*\Z")
+_INSTRUCTIONS = """\
+You can use these tools:
+{tools}
+
+To use one, write a line of this form and stop. Write several lines to make several calls.
+<tool_call>{{"name": "TOOL", "arguments": {{"ARGUMENT": "VALUE"}}}}</tool_call>
+Each result comes back between <tool_response> tags."""
+
+
+def in_text(request: Request) -> Request:
+    """The same conversation with its tools and results as plain messages. A reply's own text holds its calls."""
+    if not request.tools:
+        return request
+    messages = list(_plain_messages(request))
+    first = next(place for place, message in enumerate(messages) if message.role == "user")
+    instructions = _INSTRUCTIONS.format(tools="\n".join(map(_described, request.tools)))
+    messages[first] = replace(messages[first], text=f"{instructions}\n\n{messages[first].text}")
+    # Left to go on, a model would make up the result.
+    return replace(request, messages=tuple(messages), tools=(), stop=(*request.stop, _RESULT))
+
+
+def with_calls(reply: Reply, request: Request) -> Reply:
+    """The reply with the calls that its text makes, outside its thinking."""
+    if not request.tools:
+        return reply
+    found = enumerate(_CALL.findall(visible(reply.message.text)), 1)
+    calls = tuple(ToolCall(f"call_{len(request.messages)}_{place}", *_read(written)) for place, written in found)
+    stop = "tools" if calls and reply.stop == "finished" else reply.stop
+    return replace(reply, message=replace(reply.message, tool_calls=calls), stop=stop)
+
+
+def _described(tool: Tool) -> str:
+    return f"- {tool.name}: {tool.description} Arguments: {json.dumps(tool.parameters.get('properties', {}))}"
+
+
+def _plain_messages(request: Request) -> Iterator[Message]:
+    for are_results, run in groupby(request.messages, lambda message: message.role == "tool"):
+        messages = list(run)
+        if are_results:
+            text = "\n".join(f"{_RESULT}\n{message.text}\n</tool_response>" for message in messages)
+            yield Message("user", text, images=tuple(image for message in messages for image in message.images))
+        else:
+            yield from (replace(message, tool_calls=()) for message in messages)
+
+
+def _read(written: str) -> tuple[str, str]:
+    """A call's name and arguments. One that cannot be read has no name."""
+    written = _FENCE.sub("", written).strip()
+    try:
+        call, _ = json.JSONDecoder(strict=False).raw_decode(written)
+    except (ValueError, RecursionError):
+        return "", written
+    if not isinstance(call, dict) or not isinstance(name := call.pop("name", None), str):
+        return "", written
+    arguments = call.get("arguments", call.get("parameters", call))
+    return name, arguments if isinstance(arguments, str) else json.dumps(arguments)

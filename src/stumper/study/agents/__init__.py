@@ -1,0 +1,1 @@
+"""Attempts with tools: the loop of turns, its limits, and the tools."""

@@ -1,0 +1,34 @@
+"""What an attempt works on: which tools it has, when it is over, and what its response is."""
+
+from collections.abc import Sequence
+
+from stumper.core.item import Item
+from stumper.store.turns import Turn
+from stumper.study.agents.calculator import CALCULATOR
+from stumper.study.agents.settings import Setup
+from stumper.study.agents.toolbox import Action
+
+
+class Task:
+    """A question with tools. The first reply that calls none is the answer."""
+
+    instructions = ""
+    """Added to the question."""
+    reminder: str | None = None
+    """The answer to a reply that calls no tool, where that does not end the attempt."""
+
+    def __init__(self, item: Item, setup: Setup) -> None:
+        self.actions: list[Action] = [CALCULATOR] if "calculator" in setup.tools else []
+        self.ending: str | None = None
+        """Set once a tool has ended the attempt."""
+
+    def restore(self, turns: Sequence[Turn]) -> None:
+        """Take up the state that stored turns left."""
+
+    def state(self) -> str:
+        """What a model that has lost its earlier turns needs, to go on."""
+        return ""
+
+    def response(self, turns: Sequence[Turn]) -> str:
+        """What the item's checker marks."""
+        return turns[-1].reply.message.text if turns else ""
