@@ -110,6 +110,17 @@ CASES = [
     (True, '\\boxed{12}\n\n*Correction factor of 2 was applied above.*', '12'),
     (True, 'Answer: 12\n\nExplanation: Many say 24, but that is incorrect because it counts 2 times.', '12'),
     (True, 'Final answer: 12 (I forgot the 3 at first.)', '12'),
+    (True, 'Final\xa0answer:\u202f12\u202f500', '12500'),
+    (True, 'Answer: \x1b[1m12\x1b[0m', '12'),
+    (True, 'Answer: Zoë', 'Zoë'),
+    (True, '答案：北京。', '北京'),
+    (False, '答案：京北', '北京'),
+    (True, 'Відповідь: Київ', 'Київ'),
+    (True, 'Answer: 0.25 (25%)', '1/4'),
+    (True, 'Answer: 32 (36 - 4)', '32'),
+    (True, '\\boxed{55 \\quad (= C(11,2))}', '55'),
+    (True, 'Answer: 2 (3 + 4)', '14'),
+    (False, '{"answer": "\\\\weird{3}{4"}', '3'),
 ]  # fmt: skip
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -32,6 +33,7 @@ Kind = Literal[
 _OPPOSITES = (("valid", "invalid"), ("even", "odd"), ("possible", "impossible"), ("plausible", "implausible"))
 _CODE = pattern(r"0\d{3,}|\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{4}|\d+(?:\.\d+){2,}|(?:[A-Z][a-z]?\d*){2,}|[A-Z]\d+|\d+x\d+")
 _LETTERS = pattern(r"[A-J](?:,? ?(?:and )?[A-J]){1,9}")
+_OTHER_SCRIPT = pattern(r"[\u0530-\u1dff\u2e80-\ud7ff ]+|[\u0370-\u03ff]{3,}")
 _FILLER = pattern(
     r"(?:\\text\s?\{\s?)?\b(?:only|exactly|(?:the )?(?:only )?(?:answers?|solutions?) (?:is|"
     r"are))\b:? ?\}?(?=\s?\W?\w\b|\s?[$\\\d])",
@@ -112,7 +114,7 @@ def _option(text: str, options: Sequence[str]) -> str:
 def _read(text: str) -> Gold:
     if text.isascii() and text.isdecimal() and not _CODE.fullmatch(text):
         return Gold("number", Node("number", (), text), text)
-    text = _unmarked(text)
+    text = _unmarked(unicodedata.normalize("NFC", text).replace("\xa0", " "))
     plain = undressed(text[:5000])
     said = words(plain)
     if choice := re.fullmatch(r"(?:[Oo]ption )?(?:([A-J])[.)]?|\( ?([A-Za-j]) ?\))|\(([A-J])\) .+|([A-J])\) .+", plain):
@@ -122,6 +124,8 @@ def _read(text: str) -> Gold:
     if pair := next((pair for pair in _OPPOSITES if len(said) == 1 and said[0] in pair), None):
         return Gold("candidate", said[0], text, pair)
     if _CODE.fullmatch(plain) and not re.fullmatch(r"[A-Za-z]+", plain):
+        return Gold("phrase", said, text)
+    if len(plain) < 60 and not plain.isascii() and _OTHER_SCRIPT.fullmatch(plain):
         return Gold("phrase", said, text)
     tree = read(text)
     tree = tree and named_set(tree)

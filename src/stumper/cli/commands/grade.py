@@ -182,8 +182,7 @@ class Tally:
             self.counts[kind] += 1
             if self.counts[kind] <= _SHOWN:
                 why = result["review"] if kind == "review" else result["rule"]
-                cells = (result["id"], case["gold"], result["answer"])
-                self.examples[kind].append((*(_short(cell) for cell in cells), why))
+                self.examples[kind].append((str(result["id"]), _short(case["gold"]), _short(result["answer"]), why))
 
     def agreement(self) -> str:
         counts = self.counts

@@ -97,7 +97,7 @@ def _content(reader: Reader, text: str, mark: Mark, strict: bool) -> Pick | None
     if whole := reader.whole(text, mark.start, mark.end):
         return Pick(whole)
     start, end = mark.start, min(mark.end, mark.start + _LONGEST_PROSE)
-    if mark.kind == "box" and reader.is_mathematical and not _HAS_WORDS.search(text, start, end):
+    if mark.kind != "marker" and reader.is_mathematical and not _HAS_WORDS.search(text, start, end):
         chosen = None  # A formula that cannot be read is never taken in pieces.
     elif sentence_end(text, start, end) < end and mark.kind != "box":
         concluded = conclusion(reader, text, start, end)
@@ -112,7 +112,7 @@ def _content(reader: Reader, text: str, mark: Mark, strict: bool) -> Pick | None
         return Pick(chosen.mention, chosen.hedged or (offers_more and mark.kind != "marker") or end < mark.end)
     if chosen and not (chosen.mention.weak and mark.kind == "marker" and chosen.mention.start > start + 12):
         return chosen
-    if mark.kind in ("box", "tag") and mark.closed and not _PLACEHOLDER.fullmatch(text[start:end][:100]):
+    if mark.kind != "marker" and mark.closed and not _PLACEHOLDER.fullmatch(text[start:end][:100]):
         return Pick(Mention(*trimmed(text, mark.start, mark.end), None))
     return None
 

@@ -12,6 +12,8 @@ _THINKING = pattern(
     re.X,
 )
 _NEXT_TURN = pattern(r"<\|(?:im_start\|>\s?user|im_end\|>|eot_id\|>|endoftext\|>)|</s>")
+_ODD_SPACE = pattern("[\u00a0\u2002-\u200a\u202f\u3000]")
+_DISPLAY_CODE = pattern(r"\x1b\[[\d;]{0,20}m|&nbsp;")
 _NOISE = pattern(r"<(?:<[^<>\n]{1,200}+>>|\|(?!\w+_box)\w{1,30}+\|>|｜[^｜]{1,30}+｜>|/?(?:b|strong|em|i|p|br|u) ?/?>)")
 _FENCE = pattern(r"```+[ \t]*([\w+#-]*)(.*?)(?:```+|\Z)|\[asy\].*?(?:\[/asy\]|\Z)", re.S)
 _PLAIN_FENCES = frozenset(
@@ -58,13 +60,21 @@ def opens_thinking(prompt: str) -> bool:
 
 
 def without_noise(text: str) -> str:
-    """Without a chat template's tokens, any turns after the model's own, and GSM8K's calculator notes."""
-    if "<" not in text:
+    """Without odd spaces, colour codes, a chat template's tokens, later turns and GSM8K's calculator notes."""
+    if not text.isascii():
+        text = _ODD_SPACE.sub(" ", text)
+    if "\x1b" in text or "&nbsp;" in text:
+        text = _DISPLAY_CODE.sub(_spaces, text)
+    if "<" not in text or ">" not in text:
         return text
     turn = _NEXT_TURN.search(text)
     if turn and text[: turn.start()].strip():
         text = text[: turn.start()]
-    return _NOISE.sub(lambda noise: " " * len(noise[0]), text)
+    return _NOISE.sub(_spaces, text)
+
+
+def _spaces(found: re.Match[str]) -> str:
+    return " " * len(found[0])
 
 
 def unescaped(text: str) -> str:
@@ -86,7 +96,7 @@ def without_code(text: str) -> str:
     if "```" in text or "[asy]" in text:
         text = _FENCE.sub(_unfenced, text)
     if _CODE_HINT.search(text) and (spans := [found.span() for found in _CODE.finditer(text)]):
-        text = _ASSIGNMENT.sub(lambda line: " " * len(line[0]), _blanked(text, spans))
+        text = _ASSIGNMENT.sub(_spaces, _blanked(text, spans))
     return text
 
 

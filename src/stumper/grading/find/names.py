@@ -21,7 +21,7 @@ _YES_NO = pattern(
 )
 _NEGATION = pattern(r"\b(?:not|no|never|cannot|impossible)\b|n['’]t\b", re.I)
 _EMPHASIS = pattern(r"\*\*([^*\n]{1,300}[^*\n:])\*\*(?!:)")
-_COPULA = pattern(r"(?:\b(?:is|are|was|be)\b:?|:)\s+")
+_COPULA = pattern(r"(?:\b(?:is|are|was|be)\b:?|:)\s+|：")
 _EXPLANATION = pattern(r",? (?:because|since|as it|which)\b| \((?=[a-z])| [—–] ")
 
 

@@ -23,6 +23,7 @@ _SENTENCE = pattern(r"[A-Za-z']+,?(?: [A-Za-z']{2,},?){3}+(?![ a-z]{0,40}[=:])")
 _SHORTHANDS = {"half": "1/2", "a half": "1/2", "a third": "1/3", "a quarter": "1/4", "once": "1", "twice": "2"}
 _OPTION_LABEL = pattern(r"^(?:\\text\w*\{\([A-J]\) ?\}|\([A-J]\) |[A-J]\) )(?:\\[ ,;]| )*(?=[-\d\\$])")
 _BESIDE_BOX = pattern(r"\}(?:\s|\$|\\[),;]|\\text\{){0,4}(\\?%|(?:thousand|million|billion)\b)")
+_RESTATED = pattern(r"(.{1,100}?)(?: |\\[ ,;]|\\quad ?)++\((?:or |= ?|i\.e\.,? )?(.{1,100})\)")
 _NONE = pattern(r"\b(?:there (?:are|is|were) (?:no|none)\b|none of the)", re.I)
 _JOINS = pattern(r"(?:[\s$*,;]|\\[()\[\]]|\\q?quad)*+(?:(and|or)\b)?(?:[\s$*•]|\\[()\[\]]|- )*+")
 _LEADS_TO_BOX = pattern(r"&?\s?(=|≈|\\approx)\s{0,3}\$?$")
@@ -46,7 +47,7 @@ class Quantities(Reader):
         start, end = trimmed(text, start, end, ' *"“”`')
         if _SENTENCE.match(text, start, end) and not numerals.IN_WORDS.match(text, start, end):
             return None
-        value = read(self.respelled(text[start:end]))
+        value = self.restated(text[start:end]) or read(self.respelled(text[start:end]))
         if value and value.op == "tuple" and text[max(0, start - 3) : start].rstrip().endswith('":'):
             value = value._replace(text="matrix")  # JSON has only square brackets.
         value = value and named_set(value)
@@ -60,12 +61,20 @@ class Quantities(Reader):
             return None
         return self.exclaimed(text, Mention(start, end, value))
 
+    def restated(self, written: str) -> Node | None:
+        """The 0.25 of "0.25 (25%)", where the bracket is another form and not a factor."""
+        parts = _RESTATED.fullmatch(written) if self.shape == "number" and written.endswith(")") else None
+        forms = [Mention(0, 0, read(part)) for part in parts.groups()] if parts else []
+        return forms[0].value if forms and self.agree(*forms) else None
+
     def respelled(self, written: str) -> str:
         """Settles what only the kind of answer can: whether "2,74" is one number or two."""
         if self.shape == "number" and _DECIMAL_COMMA.fullmatch(written):
             return written.replace(",", ".")
         if ratio := re.fullmatch(r"(\d+) to (\d+)", written):
             return f"({ratio[1]}):({ratio[2]})"
+        if r"\begin" not in written:
+            written = re.sub(r"\\\\(?=[a-z]{3})", r"\\", written)
         if "\n" in written and all(_BULLET.match(line) for line in written.splitlines() if line.strip()):
             written = _BULLET.sub("", written)
         written = _SHORTHANDS.get(written.lower()) or _OPTION_LABEL.sub("", written)

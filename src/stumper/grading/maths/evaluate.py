@@ -50,6 +50,8 @@ def _value(node: Node, budget: Budget, point: Point) -> Value:
         case "multiply" | "scale", _:
             return _folded(args, True, budget)
         case "divide" | "ratio", [above, below]:
+            if arithmetic.is_exact(above) and arithmetic.is_exact(below):  # Reducing the fraction is the slow part.
+                budget.spend((arithmetic.bits(above) >> 9) * (arithmetic.bits(below) >> 9))
             return divide(above, below)
         case "negate", [value]:
             return multiply(-1, value)
