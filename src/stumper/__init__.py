@@ -6,8 +6,14 @@ Each name loads its layer on first use, so that grading an answer imports no pro
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from stumper.core.version import VERSION
+
 if TYPE_CHECKING:
+    from stumper.analysis.abilities import irt as irt
     from stumper.analysis.accuracy import accuracy as accuracy
+    from stumper.analysis.auditing import audit as audit
+    from stumper.analysis.comparing import compare as compare
+    from stumper.analysis.planning import sample_size as sample_size
     from stumper.analysis.results import Results as Results
     from stumper.analysis.results import load_results as load_results
     from stumper.core.errors import InputError as InputError
@@ -37,9 +43,13 @@ if TYPE_CHECKING:
     from stumper.study.runner import run as run
     from stumper.study.sources import Items as Items
 
-__version__ = "0.1.0"
+__version__ = VERSION
 
 _EXPORTS = {
+    "analysis.abilities": ["irt"],
+    "analysis.auditing": ["audit"],
+    "analysis.comparing": ["compare"],
+    "analysis.planning": ["sample_size"],
     "analysis.accuracy": ["accuracy"],
     "analysis.results": ["Results", "load_results"],
     "core.errors": ["InputError", "StumperError"],

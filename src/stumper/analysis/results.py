@@ -1,9 +1,11 @@
 """Results: the attempts of databases and results files alike, as one table."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import islice
+from operator import attrgetter
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,7 @@ from stumper.core.errors import InputError, unknown
 from stumper.core.item import Item, Tag
 from stumper.core.record import Record
 from stumper.core.verdict import UNSCORED
+from stumper.formats.bare_marks import read_bare_marks
 from stumper.formats.results import read_results
 from stumper.store import history, ledger, overview
 from stumper.store.database import is_database, reading
@@ -30,6 +33,8 @@ SCHEMA: dict[str, type[pl.DataType]] = {
     **dict.fromkeys(["looping", "scored", "correct"], pl.Boolean),
 }
 """The columns that all results have. Tags, labels and the checker's plain details follow them."""
+_PACKED = ("tags", "labels", "details")
+_PACKED_SCHEMA = SCHEMA | dict.fromkeys(_PACKED, pl.String)
 _CHUNK = 20_000
 
 
@@ -117,45 +122,77 @@ def _from_database(path: Path) -> Results:
         labels = labels_by_attempt(db)
         names, stored = overview.overview(db)
 
-        def rows() -> Iterator[dict[str, Any]]:
-            for values in stored:
-                row = dict(zip(names, values, strict=True))
-                given = labels.get(row["attempt"], [])
-                row["outcome"], row["marked_by"] = mark(row["outcome"], given)
-                row["labels"] = _spelled(opinions(given)) if given else None
-                row["looping"] = bool(row["looping"])
-                yield row
-
+        frame = _table(stored, names).with_columns(
+            marked_by=pl.lit("verdict"), outcome=pl.col("outcome").fill_null("ungraded")
+        )
+        if labels:
+            given = [labels.get(attempt, ()) for attempt in frame["attempt"]]
+            marks = [
+                (*mark(verdict, its), _spelled(opinions(its)))
+                for verdict, its in zip(frame["outcome"], given, strict=True)
+            ]
+            frame = frame.with_columns(_table(marks, ["outcome", "marked_by", "labels"]))
         runs = history.runs(db)
         name = next((run.name for run in reversed(runs) if run.is_own), path.stem)
-        return Results(name, _frame(rows()), items, runs, [path], overview.cells_not_run(db), ledger.spend(db))
+        return Results(name, _completed(frame), items, runs, [path], overview.cells_not_run(db), ledger.spend(db))
 
 
-def _from_file(source: str | Path) -> Results:
+def _from_file(source: str) -> Results:
+    name, imported = Path(source).name.split(".")[0], {"marked_by": pl.lit("imported")}
+    if (marks := read_bare_marks(Path(source))) is not None:
+        outcome = pl.col("correct").replace_strict({"1": "correct", "0": "wrong"})
+        fixed = {"condition": pl.lit("plain"), "role": pl.lit("solver"), "repeat": pl.lit(1, pl.Int64)}
+        frame = marks.select("model", "item", group="item", outcome=outcome, **fixed, **imported)
+        return Results(
+            name,
+            _completed(frame),
+            lambda: {id: Item(id=id, question="") for id in marks["item"].unique(maintain_order=True)},
+        )
     items: dict[str, Item] = {}
+    fields = ["model", "condition", "repeat", "role", "outcome", "answer", "input_tokens", "output_tokens", "cost_usd"]
+    of_record = attrgetter(*fields)
 
-    def row(record: Record) -> dict[str, Any]:
+    def row(record: Record) -> tuple[Any, ...]:
         item = record.item
         items.setdefault(item.id, item)
-        about = {"item": item.id, "group": item.group or item.id, "gold": item.gold, "marked_by": "imported"}
-        return vars(record) | about | {"tags": _spelled(item.tags), "labels": _spelled(record.labels)}
+        return (
+            *of_record(record),
+            item.id,
+            item.group or item.id,
+            item.gold,
+            _spelled(item.tags),
+            _spelled(record.labels),
+        )
 
-    return Results(Path(source).name.split(".")[0], _frame(map(row, read_results(source))), lambda: items)
+    frame = _table(map(row, read_results(source)), [*fields, "item", "group", "gold", "tags", "labels"])
+    return Results(name, _completed(frame.with_columns(**imported)), lambda: items)
 
 
 def _spelled(values: Mapping[str, Tag]) -> str | None:
-    return json.dumps(dict(values)) if values else None
+    return _json_object(*values, *values.values()) if values else None
 
 
-def _frame(rows: Iterable[Mapping[str, Any]]) -> pl.DataFrame:
-    schema = SCHEMA | dict.fromkeys(["tags", "labels", "details"], pl.String)
+@lru_cache(4096, typed=True)
+def _json_object(*keys_then_values: Any) -> str:
+    half = len(keys_then_values) // 2
+    return json.dumps(dict(zip(keys_then_values[:half], keys_then_values[half:], strict=True)))
+
+
+def _table(rows: Iterable[Sequence[Any]], names: Sequence[str]) -> pl.DataFrame:
+    schema = {name: pl.Int64 if name == "looping" else _PACKED_SCHEMA[name] for name in names}
     chunks, stream = [pl.DataFrame(schema=schema)], iter(rows)
     while chunk := list(islice(stream, _CHUNK)):
-        chunks.append(pl.DataFrame({name: [row.get(name) for row in chunk] for name in schema}, schema=schema))
-    frame = pl.concat(chunks, rechunk=True).with_columns(
-        scored=~pl.col("outcome").is_in(UNSCORED), correct=pl.col("outcome") == "correct"
-    )
-    for packed in ("tags", "labels", "details"):
+        chunks.append(pl.DataFrame(dict(zip(names, zip(*chunk, strict=True), strict=True)), schema=schema))
+    return pl.concat(chunks, rechunk=True)
+
+
+def _completed(frame: pl.DataFrame) -> pl.DataFrame:
+    """With every column of the schema, and then a column for each tag, label and detail."""
+    frame = frame.select(
+        (pl.col(name) if name in frame.columns else pl.lit(None)).cast(kind).alias(name)
+        for name, kind in _PACKED_SCHEMA.items()
+    ).with_columns(scored=~pl.col("outcome").is_in(UNSCORED), correct=pl.col("outcome") == "correct")
+    for packed in _PACKED:
         frame = _unpack(frame, packed)
     return _number_repeats(frame)
 

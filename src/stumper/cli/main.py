@@ -8,9 +8,9 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from stumper import __version__
 from stumper.cli import commands
 from stumper.core.errors import InputError, StumperError
+from stumper.core.version import VERSION
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -24,7 +24,7 @@ for _module in pkgutil.iter_modules(commands.__path__):
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        print(f"stumper {__version__}")
+        print(f"stumper {VERSION}")
         raise typer.Exit
 
 

@@ -29,7 +29,7 @@ class Attempt:
     run: str
     ended: float
     stop: str
-    """`finished`, `length`, `refused`, `error` or `imported`."""
+    """`finished`, `length`, `refused`, `error`, `limit` (on an agent; `extra` says which), `gave_up` or `imported`."""
     raw_stop: str = ""
     served_by: str = ""
     looping: bool = False

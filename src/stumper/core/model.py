@@ -1,5 +1,6 @@
 """A model: something that answers, with its settings."""
 
+import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -69,6 +70,10 @@ class Model:
         for key in ("temperature", "top_p", "retries"):
             if (value := getattr(self, key)) is not None and not 0 <= value < float("inf"):
                 raise InputError(f"{key} is {value}, but it must be 0 or more.")
+        try:
+            json.dumps(dict(self.extra_body), allow_nan=False)
+        except (TypeError, ValueError):
+            raise InputError("extra_body is sent as JSON, so it takes only text, numbers, lists and tables.") from None
         # Study files are stored, so a key pasted into one is refused, and never echoed.
         names = [*self.env, self.api_key_env] if self.api_key_env else self.env
         if not all(re.fullmatch(r"[A-Za-z_]\w*", name) for name in names):

@@ -7,9 +7,10 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from stumper import __version__
 from stumper.analysis.results import Results, Source, load_results
+from stumper.core.version import VERSION
 from stumper.formats.writing import open_output
+from stumper.report import statistics
 from stumper.report.contents import View, all_sections
 from stumper.report.provenance import moment, provenance
 from stumper.report.section import dollars, whole
@@ -42,8 +43,8 @@ def page(results: Results, view: View) -> str:
     return pages.get_template("report.html").render(
         name=results.name,
         facts=facts | ({"spent": dollars(cost)} if cost else {}),
-        sections=all_sections(results, view),
+        sections=[*all_sections(results, view), *statistics.sections(results)],
         record=provenance(results.runs),
         most_rows=_MOST_ROWS,
-        made=f"Made by stumper {__version__} on {moment(time.time())}",
+        made=f"Made by stumper {VERSION} on {moment(time.time())}",
     )

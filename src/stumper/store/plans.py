@@ -40,6 +40,12 @@ def end_stage(db: Database, stage: str, rounds: int) -> None:
     db.execute("DELETE FROM plan WHERE stage = ? AND round >= ?", (stage, rounds))
 
 
+def roots_before(db: Database, stage: str, round: int) -> int:
+    """How many cells of a stage's earlier rounds follow from no attempt."""
+    query = "SELECT count(*) FROM plan WHERE stage = ? AND round < ? AND parent IS NULL"
+    return int(db.execute(query, (stage, round)).fetchone()[0])
+
+
 def clear_stage(db: Database, stage: str) -> None:
     db.execute("DELETE FROM plan WHERE stage = ?", (stage,))
     db.execute("DELETE FROM stages WHERE name = ?", (stage,))

@@ -53,8 +53,9 @@ class Dispatcher:
                     tasks.create_task(batcher.send(self._pending(stage, round, batched=True)))
                 # One queue for all models: none runs far ahead, so a run that stops early is still balanced.
                 for lane, cell in self._pending(stage, round, batched=False):
-                    await lane.slots.acquire()
+                    await lane.admit()
                     tasks.create_task(self._attempt(lane, cell))
+                    await asyncio.sleep(0)  # Lets it take its turn, and its place in the budget's queue.
         finally:
             flusher.cancel()
 

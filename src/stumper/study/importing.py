@@ -5,12 +5,12 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from stumper import __version__
 from stumper.core.attempt import Attempt, Cell, Label
 from stumper.core.digest import digest
 from stumper.core.errors import InputError
 from stumper.core.record import Record
 from stumper.core.verdict import Verdict
+from stumper.core.version import VERSION
 from stumper.formats.results import read_results
 from stumper.store import attempts, contents, history, plans
 from stumper.store.database import Database, is_database, transaction, writing
@@ -32,7 +32,7 @@ def import_results(sources: Sequence[str | Path], database: str | Path) -> int:
     # This first reading also finds any bad row before the database is touched.
     marks = [_content(source) for source in sources]
     with only_writer(path), writing(path) as db, transaction(db):
-        run = history.record_run(db, name="import", study="", software={"stumper": __version__})
+        run = history.record_run(db, name="import", study="", software={"stumper": VERSION})
         for source, (content, _) in zip(sources, marks, strict=True):
             stage = f"import:{Path(source).name}:{digest(str(Path(source).resolve()))[:8]}"
             plans.set_round(db, stage, 0, _store(db, run, stage, source, content))

@@ -107,15 +107,23 @@ class Lane:
             with suppress(TimeoutError):
                 await asyncio.wait_for((until or self._closing).wait(), seconds)
 
-    async def turn(self) -> None:
-        """Wait until the model's rate limit and its server allow another call."""
+    async def admit(self) -> None:
+        """Wait until a new cell could start at once, and take a slot for it."""
+        await self.slots.acquire()
         # The first call goes a moment ahead, so that a bad key fails once and not once a slot.
         if self._probe_ends is None:
             self._probe_ends = time.monotonic() + _PROBE_SECONDS
         elif not self._heard_from.is_set() and self.provider.concurrency is None:
             await self.sleep(self._probe_ends - time.monotonic(), until=self._heard_from)
+        await self._until_allowed()
+
+    async def _until_allowed(self) -> None:
         while not self.closed and (wait := max(self._next_call, self._paused_until) - time.monotonic()) > 0:
             await self.sleep(wait)
+
+    async def turn(self) -> None:
+        """Wait until the model's rate limit and its server allow another call."""
+        await self._until_allowed()
         if self.model.requests_per_minute:
             self._next_call = time.monotonic() + 60 / self.model.requests_per_minute
 

@@ -4,11 +4,11 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
-from stumper import __version__
 from stumper.core.attempt import Cell
 from stumper.core.digest import digest
 from stumper.core.errors import InputError
 from stumper.core.model import Model
+from stumper.core.version import VERSION
 from stumper.families.checking import check
 from stumper.families.registry import find_checker
 from stumper.store import contents, history, plans
@@ -130,4 +130,4 @@ class Planner:
         if None in sources:
             return ""
         rest = study.model_dump(mode="json", include={"repeats", "conditions", "stages"})
-        return digest(__version__, sources, list(self._model_keys.items()), self._first_names, rest)
+        return digest(VERSION, sources, list(self._model_keys.items()), self._first_names, rest)

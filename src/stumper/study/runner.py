@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
-from stumper import __version__
 from stumper.core.errors import InputError, StumperError
+from stumper.core.version import VERSION
 from stumper.store import history, ledger
 from stumper.store.ballast import Ballast
 from stumper.store.database import Database, writing
@@ -109,7 +109,7 @@ def _run_stages(
 
 def _stamp(db: Database, study: Study, share: Share) -> str:
     """Record the study and its predictions, before any call."""
-    software = {"stumper": __version__, "python": platform.python_version()}
+    software = {"stumper": VERSION, "python": platform.python_version()}
     for package in _PACKAGES:
         with suppress(metadata.PackageNotFoundError):
             software[package] = metadata.version(package)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import count
 
 from stumper.core.errors import InputError
 from stumper.store import ledger, plans
@@ -29,7 +29,11 @@ class Share:
     def of(self, db: Database, stage: str, round: int) -> Iterator[plans.Standing]:
         """A pilot takes the first cells of the plan, done or not, so that repeating its command only resumes it."""
         standings = plans.standings(db, stage, round)
-        return islice((each for each in standings if each.cell.parent or self._holds(each.cell.key)), self.limit)
+        room = self.limit and max(0, self.limit - plans.roots_before(db, stage, round))
+        own = (each for each in standings if each.cell.parent or self._holds(each.cell.key))
+        taken = count()
+        # A cell that follows from one of the pilot's belongs to the pilot.
+        return (each for each in own if room is None or (each.cell.parent and round) or next(taken) < room)
 
     def account(self, study: Study) -> str | None:
         """The name under which this run's spend is kept apart from the rest of the database's."""

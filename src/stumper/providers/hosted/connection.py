@@ -9,8 +9,8 @@ from typing import Any
 
 import httpx2
 
-from stumper import __version__
 from stumper.core.call import CallError
+from stumper.core.version import VERSION
 from stumper.providers.hosted.address import is_loopback
 from stumper.providers.hosted.events import Json, Lines, encode, parse
 from stumper.providers.hosted.failures import ServerError, http_date, read_error
@@ -32,7 +32,7 @@ class Connection:
     def __init__(self, base_url: str, headers: Mapping[str, str], timeout: float) -> None:
         base = httpx2.URL(base_url)
         self._url = cache(lambda path: base.copy_with(path=base.path.rstrip("/") + path) if path else base)
-        self._headers = httpx2.Headers({"accept": "application/json", "user-agent": f"stumper/{__version__}"})
+        self._headers = httpx2.Headers({"accept": "application/json", "user-agent": f"stumper/{VERSION}"})
         self._headers.update(headers)
         self._headers.pop("content-type", None)
         self._json_headers = httpx2.Headers([*self._headers.raw, (b"content-type", b"application/json")])
