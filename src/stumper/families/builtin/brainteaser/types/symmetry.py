@@ -45,12 +45,12 @@ def _orchard(rng: Rng, size: Size, cast: Cast) -> Told | None:
 
 
 def _puck(rng: Rng, size: Size, cast: Cast) -> Told | None:
-    shared, widths = rng.between(2, 5), size(3, 7)
-    depths = widths + rng.between(1, 4)
+    shared, rinks_east = rng.between(2, 5), size(3, 7)
+    rinks_north = rinks_east + rng.between(1, 4)
     side_points, end_points = rng.sample(range(2, 8), 2)
-    if gcd(widths, depths) > 1:
+    if gcd(rinks_east, rinks_north) > 1:
         return None
-    width, depth = shared * depths, shared * widths
+    width, depth = shared * rinks_north, shared * rinks_east
     return Told(
         f"At the winter fair in {cast.place} there is a walled rectangular rink, {width:,} metres from west to east "
         f"and {depth:,} metres from south to north. {cast.name} strikes a puck from the south-west corner exactly "
@@ -59,10 +59,10 @@ def _puck(rng: Rng, size: Size, cast: Cast) -> Told | None:
         f"{side_points} points, and a bounce off the east or west wall scores {end_points}. As soon as the puck "
         f"arrives at any corner it drops into a hole, which scores nothing. How many points does {cast.name} score?",
         f"Reflect the rink in each wall instead of the puck, which then runs straight through a grid of rinks. The "
-        f"sides have greatest common divisor {shared}, so it first meets a corner after going {depths:,} rinks north "
-        f"and {widths:,} rinks east. Each wall that it crosses on the way is a bounce. The score is {side_points} × "
-        f"{depths - 1:,} + {end_points} × {widths - 1:,}",
-        side_points * (depths - 1) + end_points * (widths - 1),
+        f"sides have greatest common divisor {shared}, so it first meets a corner after going {rinks_north:,} rinks "
+        f"north and {rinks_east:,} rinks east. Each wall that it crosses on the way is a bounce. The score is "
+        f"{side_points} × {rinks_north - 1:,} + {end_points} × {rinks_east - 1:,}",
+        side_points * (rinks_north - 1) + end_points * (rinks_east - 1),
     )
 
 

@@ -9,7 +9,7 @@ def _hoard(rng: Rng, size: Size, cast: Cast) -> Told:
     multiple, pile, evenings = rng.between(1, 4), rng.between(2, 5), size(5, 10)
     start, after = multiple * pile * (pile + 1), pile + evenings
     return Told(
-        f"{cast.name} has {start} {things}, and a ritual. Every evening {cast.he} sorts all {cast.his} {things} into "
+        f"{cast.name} has {start} {things} in a box, and a ritual. Every evening {cast.he} sorts them all into "
         f"equal piles, adds two new {things} to each pile, and sweeps them all back into the box. On the first "
         f"evening {cast.he} sorts them into piles of {pile}, on the second into piles of {pile + 1}, on the third "
         f"into piles of {pile + 2}, and so on. Somehow there are never any left over. How many {things} are in the "
@@ -35,7 +35,7 @@ def _cask(rng: Rng, size: Size, cast: Cast) -> Told:
         f"Ticket k gets the fraction 1 / (k (k + 1)) of the vat, which is 1/k - 1/(k + 1). In the sum over all the "
         f"tickets everything cancels but 1/{first} - 1/{last + 1:,}. What is left is {litres:,} - {litres:,} / "
         f"{first} + {litres:,} / {last + 1:,}",
-        litres - litres // first + multiple,
+        litres - litres // first + litres // (last + 1),
     )
 
 
@@ -44,11 +44,11 @@ def _mirror(rng: Rng, size: Size, cast: Cast) -> Told:
     received = [int(str(days + step)[::-1]) for step in range(1, ahead + 1)]
     paid = ahead * (ahead + 1) // 2
     return Told(
-        f"The bank of {cast.place} writes every amount backwards, and drops any zeros that then come first: 58 "
-        f"becomes 85, and 340 becomes 43. {cast.name} signs a contract that runs from day 1 to day {days:,}, both "
-        f"included. Each day {cast.he} pays the bank as many crowns as the day's number written backwards. On the "
-        f"same day the bank adds {ahead} to the day's number, writes the result backwards, and pays {cast.name} that "
-        f"many crowns. Over the whole contract, how many more crowns does {cast.name} receive than {cast.he} pays?",
+        f"The bank of {cast.place} likes to write numbers backwards, dropping any zeros that then come first: "
+        f"58 becomes 85, and 340 becomes 43. {cast.name} signs a contract for every day from day 1 to day {days:,}. "
+        f"Each day {cast.he} pays the bank as many crowns as the day's number written backwards. On the same day the "
+        f"bank adds {ahead} to the day's number, writes the result backwards, and pays {cast.name} that many crowns. "
+        f"Over the whole contract, how many more crowns does {cast.name} receive than {cast.he} pays?",
         f"What {cast.name} receives on any day is what {cast.he} pays {ahead} days later, so everything cancels but "
         f"the last {ahead} receipts and the first {ahead} payments. Those receipts are the numbers from {days + 1:,} "
         f"to {days + ahead:,} written backwards, and those payments come to {paid}. The gain is "
