@@ -68,5 +68,5 @@ class Genre:
     """Rooms that follow from the size of the board."""
     paper: Literal["solid", "dashed", "dots", "crossings"] = "solid"
     """How the grid is printed. With `crossings`, its lines run through the cells."""
-    brush: Literal["free", "checkered", "rooms", "single"] = "free"
+    brush: Literal["free", "checkered", "rooms", "single", "domino"] = "free"
     """What a drag of the mouse fills on puzz.link."""

@@ -160,7 +160,12 @@ class Grid:
         return sum(across << row * self.stride for row in range(rows[0], rows[-1] + 1))
 
     def shapes(self, cells: int) -> set[Shape]:
-        return orientations(map(self.position, members(cells)))
+        return _shapes(cells, self.stride)
+
+
+@lru_cache(maxsize=4096)
+def _shapes(cells: int, stride: int) -> set[Shape]:
+    return orientations(divmod(cell, stride) for cell in members(cells))
 
 
 grid_of = lru_cache(maxsize=64)(Grid)

@@ -32,6 +32,12 @@ def _trail(points: Points, margin: float) -> list[tuple[int, int]]:
     """The positions that a drag passes."""
     trail = [_snap(points[0], margin)]
     for (x, y), end in pairwise(points):
+        if x % 1 == y % 1 == 0 and (end[0] - x, end[1] - y) in ((2, 0), (0, 2), (-2, 0), (0, -2)):
+            # The usual drag, of one cell, needs no sampling.
+            for point in (((x + end[0]) / 2, (y + end[1]) / 2), end):
+                if (position := _snap(point, margin)) != trail[-1]:
+                    trail.append(position)
+            continue
         steps = int(2 * (abs(end[0] - x) + abs(end[1] - y)) + 0.9) or 1
         across, down = (end[0] - x) / steps, (end[1] - y) / steps
         for step in range(1, steps + 1):
@@ -165,7 +171,7 @@ class Mouse:
         shading, noting = left and not was_shaded, not left and not self._noted(first)
         if brush == "rooms" and shading and mask_of(p.rooms[p.room_of[first]]) & p.clued:
             shading, noting = False, not self._noted(first)
-        for cell in cells[:1] if brush == "single" and shading else cells:
+        for cell in cells[: {"single": 1, "domino": 2}.get(brush) if shading else None]:
             group = p.rooms[p.room_of[cell]] if brush == "rooms" else [cell]
             taken = p.barred | (p.edges.touched(self.on) if p.genre.edges else 0)
             if shading and mask_of(group) & taken:
@@ -212,7 +218,9 @@ class Mouse:
         number = self._number(cell)
         if (cell != selected or in_corner != noting) and not number and cell not in self.p.clues:
             noting = in_corner
-        elif cell == selected and not noting and cell not in self.p.clues:
+        elif cell != selected:
+            noting = False
+        elif not noting and cell not in self.p.clues:
             number = (number + (1 if left else -1)) % (len(self.p.marks.values) + 1)
             self._set(cell, number - 1 if number else None)
         self.cursor = cell, noting, typed

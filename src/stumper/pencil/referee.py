@@ -1,5 +1,7 @@
 """Keeps a board's status up to date, rechecking only what a change touches."""
 
+from collections import deque
+
 from stumper.pencil.constraints.kinds import EVERYWHERE, Check
 from stumper.pencil.grid import members
 from stumper.pencil.puzzle import Puzzle
@@ -14,8 +16,9 @@ class Referee:
         self._watchers: dict[int, list[int]] = {}
         self._broken: set[int] = set()
         self._on, self._off = p.printed, p.barred
-        self._unmet = 0
-        """The constraint that last showed the board to be unsolved. It usually still does."""
+        # Formulas are cheaper than checks, and players tend to reach the last of them last.
+        self._order = deque(sorted(self._constraints, key=lambda each: not isinstance(each, Check)))
+        self._unmet_near = 0
         for index, constraint in enumerate(self._constraints):
             if isinstance(constraint, Check):
                 self._checks.append((index, constraint))
@@ -28,8 +31,8 @@ class Referee:
     def report(self, on: int, off: int, final: bool = False) -> Report:
         p = self._puzzle
         off = (p.facts if final else off | p.barred | self._ruled_out(on)) & ~on
-        near = self._update(on, off)
-        status: Status = "broken" if self._broken else "solved" if self._solved(on, near) else "unfinished"
+        self._update(on, off)
+        status: Status = "broken" if self._broken else "solved" if self._solved(on) else "unfinished"
         return Report(status, p, on, off, tuple(self._broken))
 
     def _ruled_out(self, on: int) -> int:
@@ -40,13 +43,13 @@ class Referee:
         edges = self._puzzle.edges
         return edges.all if on & edges.all and not edges.loose_ends(on) else 0
 
-    def _update(self, on: int, off: int) -> int:
+    def _update(self, on: int, off: int) -> None:
         p, constraints, broken, watchers = self._puzzle, self._constraints, self._broken, self._watchers
         gained_on, gained_off = on & ~self._on, off & ~self._off
         gained, lost = gained_on | gained_off, self._on & ~on or self._off & ~off
         self._on, self._off = on, off
         # Knowing more never mends a formula, but it can change what a check sees.
-        for index in tuple(broken):
+        for index in tuple(broken) if broken else ():
             if (lost or isinstance(constraints[index], Check)) and not constraints[index].broken(on, off):
                 broken.remove(index)
         for sign, facts in ((1, gained_on), (-1, gained_off)):
@@ -60,13 +63,19 @@ class Referee:
         for index, check in self._checks:
             if (lost or check.reads & gained) and index not in broken and check.broken(on, off, near):
                 broken.add(index)
-        return near
 
-    def _solved(self, on: int, near: int) -> bool:
-        constraints, blank = self._constraints, self._puzzle.facts & ~on
-        for _ in constraints:
-            constraint = constraints[self._unmet]
-            if (isinstance(constraint, Check) and constraint.broken(on, blank, near)) or constraint.broken(on, blank):
+    def _solved(self, on: int) -> bool:
+        """Whatever last showed the board to be unsolved usually still does, so that is tried first."""
+        blank, order = self._puzzle.facts & ~on, self._order
+        for _ in range(len(order)):
+            constraint = order[-1]
+            if not isinstance(constraint, Check):
+                if constraint.broken(on, blank):
+                    return False
+            elif constraint.broken(on, blank, self._unmet_near):
                 return False
-            self._unmet = (self._unmet + 1) % len(constraints)
+            elif fault := next(constraint.faults(on, blank), None):
+                self._unmet_near = 1 << self._puzzle.cells_of(fault.where).bit_length() >> 1
+                return False
+            order.rotate()
         return True

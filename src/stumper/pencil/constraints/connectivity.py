@@ -78,7 +78,8 @@ def linked(p: Puzzle) -> Check:
             witness = lowest(on & edges.inside(main))
             for part in others:
                 lines = on & edges.inside(part)
-                yield Fault(lines, lowest(lines) | witness, edges.boundary(part))
+                ends = 0 if edges.layer.kind == "lattice" else part & touched | _nearest(grid, part, main & touched)
+                yield Fault(lines | ends, lowest(lines) | witness, edges.boundary(part))
         elif edges.layer.loop:
             loose = edges.loose_ends(on)
             seeds = touched & near & ~loose

@@ -8,6 +8,7 @@ from stumper.pencil.constraints.terms import Term, formula
 from stumper.pencil.grid import mask_of
 
 EVERYWHERE = -1
+Test = Callable[[int, int], bool]
 
 
 class Fault(NamedTuple):
@@ -72,14 +73,21 @@ class Table:
 
     def __init__(self, terms: Sequence[Term], patterns: Patterns, at: Iterable[int] = ()) -> None:
         self.terms, self.patterns, self.at = terms, patterns, at
-        self._tests = [(1 << bit, formula(-term).fails, formula(term).fails) for bit, term in enumerate(terms)]
+        self._tests: list[tuple[int, int, Test, Test]] = []
 
     def triggers(self) -> set[int]:
         return {sign * literal for term in self.terms for literal in formula(term).literals() for sign in (1, -1)}
 
     def broken(self, on: int, off: int) -> bool:
-        yes = no = 0
-        for bit, holds, fails in self._tests:
+        if not self._tests:
+            self._tests = [
+                (1 << bit, mask_of(map(abs, formula(term).literals())), formula(-term).fails, formula(term).fails)
+                for bit, term in enumerate(self.terms)
+            ]
+        yes, no, known = 0, 0, on | off
+        for bit, facts, holds, fails in self._tests:
+            if facts and not facts & known:
+                continue
             if holds(on, off):
                 yes |= bit
             elif fails(on, off):
@@ -106,7 +114,9 @@ class Check:
         self.find, self.reads, self.at = find, reads, at
 
     def broken(self, on: int, off: int, near: int = EVERYWHERE) -> bool:
-        return next(self.find(on, off, near), None) is not None
+        for _ in self.find(on, off, near):
+            return True
+        return False
 
     def faults(self, on: int, off: int) -> Iterator[Fault]:
         return self.find(on, off, EVERYWHERE)

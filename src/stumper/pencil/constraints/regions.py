@@ -31,7 +31,7 @@ def no_region(
         off &= usable
         blamed = 0
         if enclosed or finished:
-            undecided = edges.touched(usable & ~on & ~off)
+            undecided = edges.touched(usable & ~on & ~off) if finished else 0
             for region in grid.parts(near, *edges.split(usable & ~on)):
                 if enclosed and enclosed(region):
                     yield Fault(region, edges.boundary(region) & usable)

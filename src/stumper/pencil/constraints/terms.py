@@ -11,6 +11,8 @@ from typing import TypeAlias
 from stumper.pencil.grid import mask_of
 
 TRUE, FALSE = 1, -1
+Masks: TypeAlias = "tuple[int, int, int, list[tuple[int, int, int]], list[Formula]]"
+"""How many terms may fail; the plain facts and their negations; parts that have only those; the other parts."""
 
 
 class AtLeast:
@@ -20,26 +22,33 @@ class AtLeast:
 
     def __init__(self, need: int, terms: Sequence["Term"]) -> None:
         self.need, self.terms = need, terms
-        self._masks: tuple[int, int, int, list[Formula]] | None = None
+        self._masks: Masks | None = None
 
     def __neg__(self) -> "AtLeast":
         return AtLeast(len(self.terms) - self.need + 1, [-term for term in self.terms])
 
     def fails(self, on: int, off: int) -> bool:
-        spare, positive, negative, nested = self._masks or self._compile()
-        spare -= (off & positive).bit_count() + (on & negative).bit_count()
-        left = len(nested)
-        while 0 <= spare < left:
+        spare, positive, negative, flat, deep = self._masks or self._compile()
+        spare -= (off & positive | on & negative).bit_count()
+        left = len(flat) + len(deep)
+        if not 0 <= spare < left:
+            return spare < 0
+        # Nearly all parts are counts of plain facts, and are worked out here to save a call.
+        for slack, positive, negative in flat:
             left -= 1
-            spare -= nested[left].fails(on, off)
+            spare -= (off & positive | on & negative).bit_count() > slack
+            if not 0 <= spare < left:
+                return spare < 0
+        for term in deep:
+            spare -= term.fails(on, off)
         return spare < 0
 
     def blame(self, on: int, off: int) -> int:
         """The facts that count against it."""
-        _, positive, negative, nested = self._masks or self._compile()
+        _, positive, negative, _, _ = self._masks or self._compile()
         blamed = off & positive | on & negative
-        for term in nested:
-            if term.fails(on, off):
+        for term in self.terms:
+            if not isinstance(term, int) and term.fails(on, off):
                 blamed |= term.blame(on, off)
         return blamed
 
@@ -50,7 +59,7 @@ class AtLeast:
             else:
                 yield from term.literals()
 
-    def _compile(self) -> tuple[int, int, int, list["Formula"]]:
+    def _compile(self) -> Masks:
         # Put off until first needed, because the solver never needs it.
         positive, negative = 0, 0
         nested: list[Formula] = []
@@ -63,7 +72,13 @@ class AtLeast:
                 positive |= 1 << term
             else:
                 negative |= 1 << -term
-        self._masks = len(self.terms) - self.need, positive, negative, nested
+        flat, deep = [], []
+        for part in nested:
+            if isinstance(part, AtLeast) and not any((masks := part._masks or part._compile())[3:]):
+                flat.append(masks[:3])
+            else:
+                deep.append(part)
+        self._masks = len(self.terms) - self.need, positive, negative, flat, deep
         return self._masks
 
 

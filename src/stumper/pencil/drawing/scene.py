@@ -10,7 +10,7 @@ from stumper.pencil.notation.text import walls_of
 from stumper.pencil.puzzle import Puzzle
 from stumper.pencil.report import Violation
 
-INK, PAPER, RULING, SHADE, GREY = "#16161a", "#ffffff", "#a4a6ad", "#3a3d46", "#d4d5d9"
+INK, PAPER, RULING, SHADE, GREY = "#16161a", "#ffffff", "#a4a6ad", "#555a66", "#d4d5d9"
 PEN, ALARM, ALARM_WASH = "#1f5fae", "#cf2a27", "#fbd0cb"
 HEADINGS = ((0, -1), (0, 1), (-1, 0), (1, 0))
 Point = tuple[float, float]

@@ -22,7 +22,8 @@ def grid_form(p: Puzzle) -> str:
     if edges:
         parts.append("─ │ ┌ ┐ └ ┘" + ("" if edges.loop else " ├ ┤ ┬ ┴ ┼ ╴ ╵ ╶ ╷") + " for the line there")
     node = "dot" if edges and edges.kind == "lattice" else "cell"
-    return f"a symbol for each {node}: {', '.join(parts)}, and otherwise {'.' if node == 'dot' else 'its clue or .'}"
+    blank = "a full stop" if node == "dot" else "its clue or a full stop"
+    return f"a symbol for each {node}: {', '.join(parts)}, and otherwise {blank}"
 
 
 def write_grid(p: Puzzle, on: int) -> str:

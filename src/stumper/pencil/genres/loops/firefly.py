@@ -1,6 +1,6 @@
 """Hotaru Beam: every firefly sends a beam to a firefly."""
 
-from collections.abc import Iterator
+from functools import lru_cache
 
 from stumper.pencil.clues import (
     ARROWS,
@@ -22,7 +22,7 @@ from stumper.pencil.constraints.terms import (
     implies,
 )
 from stumper.pencil.genre import Genre, rule
-from stumper.pencil.grid import ACROSS, DIRECTIONS, members
+from stumper.pencil.grid import ACROSS, DIRECTIONS, flood, members
 from stumper.pencil.layers import LINES
 from stumper.pencil.notation.codecs import Spaced
 from stumper.pencil.notation.sections import (
@@ -38,21 +38,27 @@ def look(clue: Pointer) -> Look:
     return Look(f"({digits(clue.number)}){side}", digits(clue.number), "circle", dot=clue.direction)
 
 
-def beams(p: Puzzle, on: int, near: int) -> Iterator[tuple[int, int, int, int, int | None]]:
+@lru_cache(maxsize=2)
+def beams(p: Puzzle, on: int, near: int) -> list[tuple[int, int, int, int, int | None]]:
     """The lines out of fireflies: start, last cell, edges, turns from a dot, and dots at the ends if it lands."""
-    for start in members(p.edges.reach(near & p.grid.mask, on) & p.clued):
+    right, down = p.edges.split(on)
+    leaves, found = (down << p.grid.stride, down, right << 1, right), []
+    # The stretches of line near here, each with the fireflies that it could end at.
+    open_right, open_down = p.edges.split(on & ~p.edges.boundary(p.clued) & ~p.edges.inside(p.clued))
+    stretches = flood(p.grid.grown(near & p.clued) | near & p.grid.mask, open_right, open_down, p.grid.stride)
+    for start in members(p.grid.grown(stretches) & p.clued):
         for first in DIRECTIONS:
+            if not (leaves[first] >> start & 1 and stretches >> start + p.grid.steps[first] & 1):
+                continue
             cell, way, edges, turns, ways = start, first, 0, 0, [first]
-            while len(ways) == 1 and on >> (edge := p.edges.fact(cell, ways[0]) or 0) & 1:
+            while len(ways) == 1:
                 turns, way = turns + (ways[0] != way), ways[0]
-                cell, edges = cell + p.grid.steps[way], edges | 1 << edge
-                if cell in p.clues:
-                    break
-                ways = [each for each in (way, *ACROSS[way]) if on >> (p.edges.fact(cell, each) or 0) & 1]
-            if edges:
-                from_dot = first == p.clues[start].direction
-                dots = from_dot + (way ^ 1 == p.clues[cell].direction) if cell in p.clues else None
-                yield start, cell, edges, turns if from_dot else -1, dots
+                cell, edges = cell + p.grid.steps[way], edges | 1 << p.edges.at(cell, way)
+                ways = [] if cell in p.clues else [each for each in (way, *ACROSS[way]) if leaves[each] >> cell & 1]
+            from_dot = first == p.clues[start].direction
+            dots = from_dot + (way ^ 1 == p.clues[cell].direction) if cell in p.clues else None
+            found.append((start, cell, edges, turns if from_dot else -1, dots))
+    return found
 
 
 def flow(p: Puzzle, fresh: Fresh) -> Constraints:
@@ -97,7 +103,13 @@ def no_branch(p: Puzzle) -> Constraints:
 
 @rule("Lines end only at fireflies.", "A line has a loose end")
 def no_loose_end(p: Puzzle) -> Constraints:
-    return (passes_through(p, cell) for cell in p.grid.cells if cell not in p.clues)
+    def stranded(on: int, off: int, near: int) -> Faults:
+        for start, end, edges, _, dots in beams(p, on, near) if off else ():
+            if dots is None and not (onward := p.edges.boundary(1 << end) & ~edges) & ~off:
+                yield Fault(1 << start | edges, edges, onward)
+
+    yield from (passes_through(p, cell) for cell in p.grid.cells if cell not in p.clues)
+    yield Check(stranded)  # Names the firefly whose line it is.
 
 
 @rule(

@@ -11,9 +11,10 @@ from stumper.pencil.clues import (
 )
 from stumper.pencil.constraints.connectivity import area
 from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
-from stumper.pencil.constraints.regions import no_region, numbers_in
+from stumper.pencil.constraints.regions import is_region, no_region, numbers_in
 from stumper.pencil.constraints.terms import (
     FALSE,
+    Term,
     all_of,
     any_of,
     exactly,
@@ -30,6 +31,8 @@ from stumper.pencil.notation.sections import (
 )
 from stumper.pencil.puzzle import Puzzle
 from stumper.pencil.rules.regions import no_stray_border
+
+SMALL = 6
 
 
 def alike(p: Puzzle) -> int:
@@ -63,9 +66,40 @@ def matchings(p: Puzzle) -> Iterator[dict[int, int]]:
                             yield moved
 
 
+def small_regions(p: Puzzle, moved: dict[int, int], size: dict[int, int]) -> Iterator[int]:
+    """The regions with blocks of up to SMALL cells that one motion makes."""
+    grid, patch = p.grid, mask_of(moved)
+    blocks = {1 << cell: 1 << moved[cell] for cell in members(patch & grid.grown(mask_of(moved.values())))}
+    for count in range(1, SMALL + 1):
+        for block, image in blocks.items():
+            if grid.grown(block) & image and all(number == count for number in numbers_in(p, block | image)):
+                yield block | image
+        blocks = {
+            block | 1 << cell: image | 1 << moved[cell]
+            for block, image in blocks.items()
+            if count < SMALL
+            for cell in members(grid.grown(block) & patch & ~block)
+            if not size[cell] or count < size[cell] <= SMALL
+        }
+
+
 def motions(p: Puzzle, fresh: Fresh) -> Constraints:
-    choices: dict[int, list[int]] = {cell: [] for cell in p.grid.cells}
+    # Small regions are listed, since many motions make each. Large ones are too many, so the solver picks a motion.
+    choices: dict[int, list[Term]] = {cell: [] for cell in p.grid.cells}
+    small: set[int] = set()
+    large = []
     for moved in matchings(p):
+        size = {cell: p.numbers.get(cell) or p.numbers.get(image, 0) for cell, image in moved.items()}
+        small.update(small_regions(p, moved, size))
+        for patch in p.grid.groups(mask_of(cell for cell in moved if not 0 < size[cell] <= SMALL)):
+            if patch.bit_count() > SMALL and p.grid.grown(patch) & mask_of(moved[cell] for cell in members(patch)):
+                large.append({cell: moved[cell] for cell in members(patch)})
+    for region in sorted(small):
+        listed = fresh()
+        yield Holds(same(listed, is_region(p, region)), list(members(region)))
+        for cell in members(region):
+            choices[cell].append(listed)
+    for moved in large:
         chosen = {cell: fresh() for cell in moved}
         chosen |= {image: chosen[cell] for cell, image in moved.items()}
         terms = []

@@ -29,5 +29,6 @@ GENRE = Genre(
     marks=SHADING,
     url=(Walls(),),
     file=(Rooms(), MARKS),
+    brush="domino",
     example="4/4/i401so",
 )

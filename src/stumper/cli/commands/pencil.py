@@ -1,0 +1,192 @@
+"""`stumper pencil`: check, solve, hint at and show pencil puzzles."""
+
+import json
+import re
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from stumper.core.errors import InputError
+
+if TYPE_CHECKING:
+    from stumper.pencil import Board
+
+app = typer.Typer()
+group = typer.Typer(no_args_is_help=True, help="Check, solve and show pencil puzzles.")
+app.add_typer(group, name="pencil")
+
+PUZZLE = "A puzz.link URL, a pzprv3 file, or a table whose rows have board, url or puzzlink_url."
+COLUMNS = ("board", "url", "puzzlink_url")
+Puzzles = Annotated[list[str], typer.Argument(metavar="PUZZLE...", help=PUZZLE)]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Moves = Annotated[list[str] | None, typer.Option("--move", "-m", help="Play this first. May be repeated.")]
+Budget = Annotated[int, typer.Option(min=1, help="The most conflicts that the solver may spend on a puzzle.")]
+BUDGET = 500_000
+Output = tuple[dict[str, Any], str]
+
+
+def _sources(puzzle: str) -> Iterator[tuple[str, str | InputError]]:
+    """Each puzzle's text or why it cannot be read, with its place if it is a row of a table."""
+    from stumper.formats.tables import read_rows
+    from stumper.formats.text import read_text
+
+    if not puzzle.startswith("hf://") and re.match(r"https?://|pzprv3[./\s]|[^/]*\.[^/]*/p[^/]*\?", puzzle):
+        yield "", puzzle
+        return
+    if re.match(r"[\w-]+/(\w+/)?\d+/\d+/", puzzle) and not Path(puzzle[:200]).parent.exists():
+        yield "", puzzle
+        return
+    if puzzle != "-" and not re.search(r"\.(jsonl?|csv|tsv|parquet|xlsx)(\.gz)?$|^hf://", puzzle, re.IGNORECASE):
+        text = read_text(puzzle).strip()
+        if text.startswith("http"):
+            yield from ((f"{puzzle}, line {n}", line) for n, line in enumerate(text.splitlines(), 1) if line.strip())
+        elif text.startswith("pzprv3"):
+            yield "", text
+        if text.startswith(("http", "pzprv3")):
+            return
+    for row in read_rows(puzzle, COLUMNS, keep_going=True):
+        cells = {str(name).strip().lower(): value for name, value in row.cells.items()}
+        found = next((cells[name] for name in COLUMNS if cells.get(name)), None)
+        missing = str(row.error or "").removeprefix(f"{row.place}: ") or f"it needs text in {' or '.join(COLUMNS)}."
+        yield row.place, found if isinstance(found, str) and not row.error else InputError(missing)
+
+
+def _each(puzzles: list[str], moves: list[str] | None, as_json: bool, work: Callable[["Board"], Output]) -> None:
+    """A bad row gives a row with `error` and the rest go on. A bad argument does too, and then fails the command."""
+    from stumper.pencil import Board
+
+    failure = None
+    for puzzle in puzzles:
+        for place, source in _sources(puzzle):
+            try:
+                if isinstance(source, InputError):
+                    raise source
+                board = Board.load(source)
+                for move in moves or ():
+                    board.play(move)
+                row, text = work(board)
+                print(json.dumps({"genre": board.genre, **row}) if as_json else text, flush=True)
+            except InputError as error:
+                where = place or (puzzle if source != puzzle else "")
+                message = f"{where}: {error}" if where else str(error)
+                if as_json and (place or len(puzzles) > 1):
+                    print(json.dumps({"error": message}))
+                elif place or failure:
+                    print(f"stumper: {message}", file=sys.stderr)
+                failure = failure or (None if place else message)
+    if failure:
+        raise InputError(failure)
+
+
+@group.command()
+def check(
+    puzzles: Puzzles,
+    move: Moves = None,
+    final: Annotated[bool, typer.Option("--final", help="Take undecided places as blank.")] = False,
+    show_open: Annotated[bool, typer.Option("--open", help="List what is still to be met.")] = False,
+    dead_end: Annotated[bool, typer.Option("--dead-end", help="Ask the solver if the board can be completed.")] = False,
+    budget: Budget = BUDGET,
+    as_json: Json = False,
+) -> None:
+    """Say whether each board is solved, broken or unfinished, and where it breaks a rule."""
+
+    def work(board: "Board") -> Output:
+        report = board.check(final=final)
+        row: dict[str, Any] = {"status": report.status, "violations": [each.as_row() for each in report.violations]}
+        lines = [f"{board.genre}: {report.status}", *(f"  {each.rule}: {each.message}" for each in report.violations)]
+        if show_open:
+            row["open"] = [each.as_row() for each in report.open]
+            lines += [f"  open, {each.rule}: {each.message}" for each in report.open]
+        if dead_end:
+            row["dead_end"] = board.dead_end(budget=budget)
+            says = {True: "It cannot be completed.", False: "It can be completed.", None: "The budget ran out."}
+            lines.append(f"  {says[row['dead_end']]}")
+        return row, "\n".join(lines)
+
+    _each(puzzles, move, as_json, work)
+
+
+@group.command()
+def solve(puzzles: Puzzles, budget: Budget = BUDGET, as_json: Json = False) -> None:
+    """Solve each puzzle from its clues and prove the solution unique, or show two, or say that there is none."""
+
+    def work(board: "Board") -> Output:
+        found = board.solve(budget=budget)
+        shown = [{"board": each.pzprv3(), "moves": each.moves()} for each in found.boards]
+        row = {"url": board.url, "solutions": found.count, **(shown[0] if shown else {"board": None, "moves": []})}
+        says = {0: "no solution", 1: "one solution", 2: "several solutions", None: "the budget ran out: raise --budget"}
+        text = "\n\n".join([f"{board.genre}: {says[found.count]}", *(each.text() for each in found.boards)])
+        return row | ({"second": shown[1]} if shown[1:] else {}), text
+
+    _each(puzzles, None, as_json, work)
+
+
+@group.command()
+def hint(
+    puzzles: Puzzles,
+    move: Moves = None,
+    stage: Annotated[int, typer.Option(min=1, max=3, help="1 says where, 2 which rule, 3 the move.")] = 3,
+    budget: Budget = BUDGET,
+    as_json: Json = False,
+) -> None:
+    """Give the next forced move and what forces it, or point to the mistake."""
+
+    def work(board: "Board") -> Output:
+        found = board.hint(budget=budget)
+        hidden: dict[str, Any] = {"move": None} if stage < 3 else {}
+        row = asdict(found) | {"stages": found.stages[:stage], "rules": found.rules if stage > 1 else ()} | hidden
+        return row, "\n".join(found.stages[:stage])
+
+    _each(puzzles, move, as_json, work)
+
+
+@group.command()
+def show(
+    puzzles: Puzzles,
+    move: Moves = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write a .svg, .png or pzprv3 file.")] = None,
+    labels: Annotated[bool, typer.Option("--labels", help="Number a picture's rows and columns.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Print a board as text, or save it as a picture or a pzprv3 file. Further boards go to NAME-2 and so on."""
+    written: list[Path] = []
+
+    def work(board: "Board") -> Output:
+        row = {"url": board.url, "board": board.pzprv3(), "text": board.text()}
+        if output is None:
+            return row, f"{board.text()}\n"
+        kind = output.suffix.lower()
+        if kind not in (".svg", ".png", ".txt", ".pzprv3"):
+            raise InputError(f"{output}: its name must end in .svg, .png, or .txt or .pzprv3 for a pzprv3 file.")
+        written.append(output.with_stem(f"{output.stem}-{len(written) + 1}") if written else output)
+        text = board.svg(labels=labels) if kind == ".svg" else board.pzprv3()
+        written[-1].write_bytes(board.png(labels=labels) if kind == ".png" else text.encode())
+        return row | {"file": str(written[-1])}, f"Wrote {written[-1]}"
+
+    _each(puzzles, move, as_json, work)
+
+
+@group.command()
+def rules(genre: str) -> None:
+    """Print a genre's rules and moves, with a worked example."""
+    from stumper.pencil.catalog import find_genre
+    from stumper.pencil.items import example_text, moves_text, rules_text
+    from stumper.pencil.notation.url import example_of
+
+    p = example_of(find_genre(genre))
+    print(rules_text(p), moves_text(p), example_text(p.genre), sep="\n\n")
+
+
+@group.command()
+def genres(as_json: Json = False) -> None:
+    """List the genres, by their names on puzz.link."""
+    from stumper.families.registry import family_names
+    from stumper.pencil.catalog import find_genre, genre_names
+
+    families = family_names()
+    rows = [{"name": name, "title": find_genre(name).title, "generates": name in families} for name in genre_names()]
+    print(json.dumps(rows) if as_json else "\n".join(f"{row['name']:<12}{row['title']}" for row in rows))
