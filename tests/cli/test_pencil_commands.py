@@ -22,6 +22,11 @@ def test_a_cut_url_is_bad_input(stumper):
     assert "character 39" in stumper("pencil", "check", URL[:-1], status=2).stderr
 
 
+def test_an_empty_file_is_bad_input(stumper, tmp_path):
+    (tmp_path / "board.txt").touch()
+    assert "board.txt" in stumper("pencil", "check", "board.txt", status=2).stderr
+
+
 def test_a_hint_gives_the_move_only_at_its_last_stage(stumper):
     assert "Play" not in stumper("pencil", "hint", URL, "--stage", "2").stdout
     assert lines(stumper("pencil", "hint", URL, "-m", "empty r1c2", "--json"))[0]["move"] == "clear r1c2"

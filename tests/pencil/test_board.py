@@ -91,6 +91,7 @@ def test_verdicts_on_a_benchmark_row():
     assert check(item, f"<think><answer>{right}</answer></think>Hmm.").outcome == "no_answer"
     assert check(item, f"<answer>{half}", cut_off=True).outcome == "truncated"
     assert check(item, f"<answer>{half}</answer>").details["share_right"] == 5 / len(moves)
+    assert check(item, f"<answer>{right}\nunshade r1c2</answer>").rule == "refused-move"
     revised = f"<answer>{half}</answer> No: <answer>{right}</answer>"
     assert (check(item, revised).outcome, check(item, revised, strict=True).outcome) == ("correct", "ambiguous")
     assert check(item, "<answer>pzprv3\nnurikabe\n1\n2\n1 #</answer>").rule == "refused-grid"

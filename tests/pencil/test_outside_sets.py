@@ -141,8 +141,9 @@ def test_random_clicks_drags_and_keys_do_what_they_do_in_the_oracle(genre):
         moves = []
         for _ in range(12):
             x, y = (rng.randint(0, 7) + rng.choice([0, 0, 0.5]) for _ in "xy")
-            drag = rng.choice(["", "", f",{x + 2},{y}", f",{x},{y + 4}", f",{x + 2},{y},{x + 2},{y + 2}"])
-            moves.append(f"mouse,{rng.choice(['left', 'left', 'right'])},{x},{y}{drag * (genre != 'shakashaka')}")
+            drags = [f",{x + 4},{y + 4}", f",{x + 2},{y}", f",{x},{y + 4}", f",{x + 2},{y},{x + 2},{y + 2}"]
+            drag = rng.choice(["", "", *drags])
+            moves.append(f"mouse,{rng.choice(['left', 'left', 'right'])},{x},{y}{drag}")
             moves += [f"key,{rng.randint(0, 9)}"] * (genre == "sudoku")
         cases.append((url, moves))
     for (_, moves), theirs in zip(cases, oracle(cases), strict=True):

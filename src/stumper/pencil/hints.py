@@ -15,7 +15,8 @@ from stumper.pencil.solving import Search, literals
 from stumper.sat import OutOfBudget
 
 Reason = tuple[Rule, Constraint]
-SHRUNK_CORES, SHRINKING_BUDGET = 3, 20_000
+FIRST_EFFORT, ENOUGH_FORCED = 10, 24
+SHRUNK_CORES, SHRINKING_BUDGET = 2, 2000
 
 
 @dataclass(frozen=True)
@@ -120,15 +121,23 @@ def searched_step(p: Puzzle, on: int, off: int, solution: int, budget: int) -> t
             return None
         return [each for each in solver.core() if each in search.switches]
 
-    forced = []
-    try:
-        for place in open_places(p, on, off):
-            otherwise = solver.any_of(literals(place & ~solution, place & solution))
-            if (found := core(otherwise, list(search.switches))) is not None:
-                forced.append((found, place, otherwise))
-    except OutOfBudget:
-        if not forced:
-            raise
+    # Each place gets a little effort, then more, so that the easiest deductions are found first.
+    forced: list[tuple[list[int], int, int]] = []
+    pending = {place: solver.any_of(literals(place & ~solution, place & solution)) for place in open_places(p, on, off)}
+    effort = FIRST_EFFORT
+    while pending and not forced:
+        for place, otherwise in list(pending.items()):
+            if len(forced) == ENOUGH_FORCED or (forced and budget <= 0):
+                break
+            if budget <= 0:
+                raise OutOfBudget("the solver's budget ran out before it found a forced move.")
+            solver.budget = effort
+            with suppress(OutOfBudget):
+                if (found := core(otherwise, list(search.switches))) is not None:
+                    forced.append((found, place, otherwise))
+                del pending[place]
+            budget -= effort - solver.budget
+        effort *= 8
     steps = []
     for kept, place, otherwise in sorted(forced, key=lambda each: len(each[0]))[:SHRUNK_CORES]:
         solver.budget = SHRINKING_BUDGET

@@ -5,57 +5,15 @@ Its coordinates are x and y in half cells from the top left corner. Unlike our o
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
-from math import floor
 
 from stumper.pencil.grid import DOWN, RIGHT, mask_of
 from stumper.pencil.moves import Refusal
+from stumper.pencil.pointer import Point, Points, read_points, samples, snap, trail
 from stumper.pencil.puzzle import Puzzle
 
 NOTATION = re.compile(r"(mouse|key|cursor|playmode|editmode|ansclear|subclear|newboard|setconfig)(,|$)")
 _BUTTON = re.compile(r"(left|right)(?:x([0-9]{1,2}))?")
-MAX_POINTS, MAX_COORDINATE = 2000, 250
-Point = tuple[float, float]
-Points = tuple[Point, ...]
-
-
-def _snap(point: Point, margin: float) -> tuple[int, int]:
-    """The nearest position, where an even number is a grid line and takes `margin` of the cell on each side."""
-    x, y = point
-    low, high = 2 * margin, 2 - 2 * margin
-    return floor(x / 2) * 2 + (x % 2 >= low) + (x % 2 >= high), floor(y / 2) * 2 + (y % 2 >= low) + (y % 2 >= high)
-
-
-@lru_cache(maxsize=8192)
-def _trail(points: Points, margin: float) -> list[tuple[int, int]]:
-    """The positions that a drag passes."""
-    trail = [_snap(points[0], margin)]
-    for (x, y), end in pairwise(points):
-        if x % 1 == y % 1 == 0 and (end[0] - x, end[1] - y) in ((2, 0), (0, 2), (-2, 0), (0, -2)):
-            # The usual drag, of one cell, needs no sampling.
-            for point in (((x + end[0]) / 2, (y + end[1]) / 2), end):
-                if (position := _snap(point, margin)) != trail[-1]:
-                    trail.append(position)
-            continue
-        steps = int(2 * (abs(end[0] - x) + abs(end[1] - y)) + 0.9) or 1
-        across, down = (end[0] - x) / steps, (end[1] - y) / steps
-        for step in range(1, steps + 1):
-            x, y = end if step == steps else (x + across, y + down)
-            if (position := _snap((x, y), margin)) != trail[-1]:
-                trail.append(position)
-    return trail
-
-
-@lru_cache(maxsize=8192)
-def _points(fields: tuple[str, ...]) -> Points:
-    try:
-        numbers = [float(field) for field in fields]
-    except ValueError:
-        numbers = []
-    if not 0 < len(numbers) <= 2 * MAX_POINTS or len(numbers) % 2 or not all(abs(n) <= MAX_COORDINATE for n in numbers):
-        raise Refusal(f"it needs pairs of coordinates up to {MAX_COORDINATE}, as in mouse,left,3,5")
-    return tuple(zip(numbers[::2], numbers[1::2], strict=True))
 
 
 @dataclass(slots=True)
@@ -71,13 +29,17 @@ class Mouse:
     def run(self, command: str) -> None:
         name, *fields = command.split(",")
         if name == "mouse" and fields and (button := _BUTTON.fullmatch(fields[0])):
-            for _ in range(int(button[2] or 1)):
-                self._press(button[1] == "left", _points(tuple(fields[1:])))
+            points, length = read_points(tuple(fields[1:]))
+            presses, limit = int(button[2] or 1), 200 + 8 * len(self.p.grid.cells)
+            if length * presses > limit:
+                raise Refusal(f"a drag on this board may cover at most {limit} half cells")
+            for _ in range(presses):
+                self._press(button[1] == "left", points)
         elif name == "key":
             for key in fields:
                 self._type(key)
         elif name == "cursor":
-            self.cursor = (self._cell(_snap(_points(tuple(fields))[0], 0)), *self.cursor[1:])
+            self.cursor = (self._cell(snap(read_points(tuple(fields))[0][0], 0)), *self.cursor[1:])
         elif command == "ansclear":
             self.on, self.off = self.p.printed, 0
         elif command == "subclear":
@@ -88,7 +50,7 @@ class Mouse:
     def _press(self, left: bool, points: Points) -> None:
         marks, edges = self.p.genre.marks, self.p.genre.edges
         if edges and edges.kind == "border":
-            if not left or all(each % 2 for each in _snap(points[0], 0.25)):
+            if not left or all(each % 2 for each in snap(points[0], 0.25)):
                 self._draw(self._crossed(points), note=True)
             else:
                 self._draw(self._traced(points))
@@ -98,9 +60,9 @@ class Mouse:
                 self._draw(self._traced(points) if edges.kind == "lattice" else self._crossed(points))
                 if before == (self.on, self.off) and not marks:
                     self._cross_out(points[-1:])
-                elif before == (self.on, self.off) and _snap(points[0], 0) == _snap(points[-1], 0):
+                elif before == (self.on, self.off) and snap(points[0], 0) == snap(points[-1], 0):
                     self._paint(left, points[-1:])
-            elif not marks or self._edge(*_snap(points[0], 0.22)):
+            elif not marks or self._edge(*snap(points[0], 0.22)):
                 self._cross_out(points[:1] if marks else points)
             else:
                 self._paint(left, points)
@@ -124,11 +86,11 @@ class Mouse:
         return 1 << fact if fact else 0
 
     def _crossed(self, points: Points) -> list[int]:
-        steps = pairwise(_trail(points, 0))
+        steps = pairwise(trail(points, 0))
         return [self._edge((x + u) // 2, (y + v) // 2) for (x, y), (u, v) in steps if abs(x - u) + abs(y - v) == 2]
 
     def _traced(self, points: Points) -> list[int]:
-        steps = pairwise(_trail(points, 0.35))
+        steps = pairwise(trail(points, 0.35))
         return [
             self._edge(x, y) or self._edge(u, v)
             for (x, y), (u, v) in steps
@@ -150,7 +112,7 @@ class Mouse:
             self.on, self.off = self.on | drawn, self.off & ~drawn
 
     def _cross_out(self, points: Points) -> None:
-        if edges := [edge for position in _trail(points, 0.22) if (edge := self._edge(*position))]:
+        if edges := [edge for position in trail(points, 0.22) if (edge := self._edge(*position))]:
             crossed = mask_of(edge.bit_length() - 1 for edge in edges)
             self.on, self.off = self.on & ~crossed, self.off & ~crossed if edges[0] & self.off else self.off | crossed
 
@@ -164,7 +126,7 @@ class Mouse:
 
     def _paint(self, left: bool, points: Points) -> None:
         p, brush = self.p, self.p.genre.brush
-        if not (cells := [cell for position in _trail(points, 0) if (cell := self._cell(position))]):
+        if not (cells := [cell for position in trail(points, 0) if (cell := self._cell(position))]):
             return
         first = cells[0]
         was_shaded = self.on >> first & 1
@@ -183,35 +145,52 @@ class Mouse:
             for each in group:
                 self._set(each, 0 if shading else None, noting)
 
-    def _triangle(self, points: Points) -> None:
-        p, (x, y) = self.p, points[0]
-        if len(_trail(points, 0)) > 1:
-            raise Refusal("a drag that lays several triangles is not replayed, so click each cell")
-        cell = self._cell(_snap(points[0], 0))
-        if not cell or cell in p.clues:
-            return
+    def _corner(self, cell: int, point: Point) -> str:
+        """What a click would leave in a cell: a triangle's corner, `note` or nothing."""
+        p, values = self.p, self.p.marks.values
 
         def walled(other: int, side: str) -> bool:
             held = p.marks.value(self.on, other) if other in p.grid.inside else None
-            return other not in p.grid.inside or other in p.clues or (held is not None and side in p.marks.values[held])
+            return other not in p.grid.inside or other in p.clues or (held is not None and side in values[held])
 
         # The player fits a triangle into a black corner by itself, wherever the click falls.
-        sides = "".join(
-            side for side, facing, step in zip("NSWE", "SNEW", p.grid.steps, strict=True) if walled(cell + step, facing)
-        )
-        corner = sides if len(sides) > 1 else "NS"[y % 2 > 1] + "WE"[x % 2 > 1]
-        value = p.marks.values.index(corner) if corner in p.marks.values else None
+        ways = zip("NSWE", "SNEW", p.grid.steps, strict=True)
+        sides = "".join(side for side, facing, step in ways if walled(cell + step, facing))
+        corner = sides if len(sides) > 1 else "NS"[point[1] % 2 > 1] + "WE"[point[0] % 2 > 1]
+        if cell in p.clues:
+            return "note"
         if self._noted(cell):
-            self._set(cell, None)
-        else:
-            self._set(cell, None if value == p.marks.value(self.on, cell) else value, note=True)
+            return ""
+        return corner if corner in values and values.index(corner) != p.marks.value(self.on, cell) else "note"
+
+    def _triangle(self, points: Points) -> None:
+        """A drag carries on the outline of a tilted rectangle."""
+        p, values = self.p, self.p.marks.values
+        if not (last := self._cell(snap(points[0], 0))):
+            return
+        laid = self._corner(last, points[0])
+        for index, point in enumerate(samples(points)):
+            cell = self._cell(snap(point, 0))
+            if not cell or cell in p.clues:
+                continue
+            if laid not in values:
+                self._set(cell, None, laid == "note")
+                continue
+            if cell - last in p.grid.steps:
+                heading, back = ("NS", "SN", "WE", "EW")[p.grid.steps.index(cell - last)]
+                if (heading in laid) != (self._corner(cell, point) == laid):
+                    continue
+                laid = laid.translate(str.maketrans(heading + back, back + heading))
+            elif index and abs(cell - last) != p.grid.stride + (1 if laid in ("SW", "NE") else -1):
+                continue
+            self._set(last := cell, values.index(laid))
 
     def _number(self, cell: int) -> int:
         value = self.p.marks.value(self.on, cell)
         return 0 if value is None else value + 1
 
     def _select(self, left: bool, point: Point) -> None:
-        if not (cell := self._cell(_snap(point, 0))):
+        if not (cell := self._cell(snap(point, 0))):
             return
         selected, noting, typed = self.cursor
         in_corner = all(int(each % 2 * 1.5) != 1 for each in point)

@@ -19,6 +19,7 @@ from stumper.sat import OutOfBudget
 MAX_MOVES = 20_000
 GRADING_BUDGET = 100_000
 _PLACE = re.compile(r"r\d+,? ?c\d|\( *\d+ *, *\d+ *\)", re.IGNORECASE)
+_UNKNOWN_MOVE = re.compile(r"[a-z]+(?:[ -]r\d+c\d+)+", re.IGNORECASE)
 _BULLET = re.compile(r"(?:[-*•]|\d+[.)])\s+")
 _WRAPPING = " \t\r`*\"',[]$"
 
@@ -71,6 +72,8 @@ def _moves(p: Puzzle, text: str) -> list[str]:
         part = re.split(r" (?:#|//) ", part)[0]
         if NOTATION.match(part) or (move.match(part) and _PLACE.search(part)):
             found.append(part)
+        elif found and _UNKNOWN_MOVE.fullmatch(part):
+            found.append(part)  # It will be refused: dropping it could change what the answer means.
         elif found and _PLACE.match(part) and not re.search(r"[a-z]{3}", part):
             found.append(f"{found[-1].split()[0]} {part}")  # A list of places that runs on to another line.
     return found

@@ -48,11 +48,14 @@ def _sources(puzzle: str) -> Iterator[tuple[str, str | InputError]]:
             yield "", text
         if text.startswith(("http", "pzprv3")):
             return
+    row = None
     for row in read_rows(puzzle, COLUMNS, keep_going=True):
         cells = {str(name).strip().lower(): value for name, value in row.cells.items()}
         found = next((cells[name] for name in COLUMNS if cells.get(name)), None)
         missing = str(row.error or "").removeprefix(f"{row.place}: ") or f"it needs text in {' or '.join(COLUMNS)}."
         yield row.place, found if isinstance(found, str) and not row.error else InputError(missing)
+    if row is None:
+        raise InputError(f"{puzzle}: it holds no puzzle. {PUZZLE.replace('A puzz', 'Give a puzz')}")
 
 
 def _each(puzzles: list[str], moves: list[str] | None, as_json: bool, work: Callable[["Board"], Output]) -> None:
@@ -137,8 +140,9 @@ def hint(
 
     def work(board: "Board") -> Output:
         found = board.hint(budget=budget)
-        hidden: dict[str, Any] = {"move": None} if stage < 3 else {}
-        row = asdict(found) | {"stages": found.stages[:stage], "rules": found.rules if stage > 1 else ()} | hidden
+        row = asdict(found)
+        row.update(stages=found.stages[:stage], rules=found.rules if stage > 1 else ())
+        row.update(move=found.move if stage > 2 else None)
         return row, "\n".join(found.stages[:stage])
 
     _each(puzzles, move, as_json, work)
