@@ -32,7 +32,7 @@ MISLABELLED = {
     "the same words in the same order, with commas": [f"bbmistake:word_sorting:{row}" for row in (102, 127, 137)],
     "it ends on the gold": [f"zeroshot_cot:multi:{row}" for row in (247, 295, 406, 460, 490)],
     "the same value as the gold": [
-        *(f"odyssey:deepseek-v3-Instruct:Problem_{row}" for row in (112, 330, 338, 370)),
+        *(f"odyssey:deepseek-v3-Instruct:Problem_{row}" for row in (92, 112, 330, 338, 370)),
         *(f"odyssey:gpt-4-o1-preview:Problem_{row}" for row in (84, 330, 338)),
         "odyssey:gpt-4-turbo-2024-04-09:Problem_368",
     ],
@@ -92,6 +92,19 @@ def show(name, own, theirs, target=""):
     print(f"{name:17}{len(own):6} {target:>6} | {figures}")
 
 
+def in_turns(peer, rows):
+    """Each side's marks and CPU seconds. They take short turns, so that both meet the same load on the machine."""
+    marks, seconds = ([], []), [0.0, 0.0]
+    for start in range(0, len(rows), 200):
+        batch = rows[start : start + 200]
+        print(json.dumps(batch), file=peer.stdin, flush=True)
+        theirs = json.loads(peer.stdout.readline())
+        for side, (marked, spent) in enumerate([ours(batch), theirs]):
+            marks[side].extend(marked)
+            seconds[side] += spent
+    return list(zip(marks, seconds, strict=True))
+
+
 def compare():
     python = peer_python("math-verify")
     grade(r"\boxed{1}", r"\sqrt2")  # Both sides load their libraries before the clock starts.
@@ -101,8 +114,7 @@ def compare():
     with subprocess.Popen([python, "-c", PEER], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
         for name in [*TARGETS, *SUITES]:
             rows = load(name)
-            print(json.dumps(rows), file=peer.stdin, flush=True)
-            results = [json.loads(peer.stdout.readline()), ours(rows)][::-1]
+            results = in_turns(peer, rows)
             marked = [list(zip(rows, marks, strict=True)) for marks, _ in results]
             show(name, *marked, TARGETS.get(name, ""))
             count += len(rows)

@@ -29,6 +29,8 @@ _LEADING = pattern(r"(?:(?:option|choice) )?(?:[(\[] ?([a-z]) ?[)\]]|([a-z]) ?(?
 
 def options_in(question: str) -> list[str]:
     """The options that a question lists as A, B, C…"""
+    if not any(label in question for label in ("B)", "B.", "B:", "b)", "\nb.")):
+        return []
     runs: list[list[re.Match[str]]] = []
     for label in _LABEL.finditer(question):
         place = ascii_uppercase.index(label[label.lastindex or 0].upper())

@@ -21,6 +21,7 @@ _SUPPOSED = pattern(
     r"such as|e\.g\.)\b",
     re.I,
 )
+_NEW_CLAUSE = pattern(r"[!?] | (?:so|therefore|thus|hence)\b")
 _ALTERNATIVE = pattern(r"\b(?:or|alternatively|otherwise|either|possibly|perhaps|maybe)\b", re.I)
 _SETTLES = pattern(r"\b(?:final|correct|therefore|thus|hence|so|but|actually|in other words|equivalently)\b", re.I)
 _LAYOUT = pattern(r"\\(?:boxed|text\w*|q?quad)|[^\w]|\b(?:and|or)\b")
@@ -46,7 +47,7 @@ class _Marked(NamedTuple):
 
 def find(reader: Reader, text: str, *, strict: bool, cut_off: bool) -> Finding:
     found = marks(text)
-    if found and not strict and (question := _NEW_QUESTION.search(text, found[0].end)):
+    if found and not strict and found[0].end < len(text) and (question := _NEW_QUESTION.search(text, found[0].end)):
         text = text[: question.start()]  # A base model has gone on to set itself another problem.
         found = [mark for mark in found if mark.end <= len(text)]
     if cut_off or strict:
@@ -172,9 +173,8 @@ def _without_remarks(text: str, firm: list[_Marked]) -> list[_Marked]:
 
 def _is_supposed(text: str, mark: Mark) -> bool:
     """Whether the mark stands in a sentence such as "If order mattered, the answer would be 30"."""
-    before = re.split(r"[.!?]\s|\n|\b(?:so|therefore|thus|hence)\b", text[max(0, mark.opening - 200) : mark.opening])[
-        -1
-    ]
+    line = text[max(0, mark.opening - 200) : mark.opening].rpartition("\n")[2].rpartition(". ")[2]
+    before = _NEW_CLAUSE.split(line)[-1] if len(line) > 20 else line
     after = text[mark.end : mark.end + 12].lstrip("}$\\)*, (")
     return bool(_SUPPOSED.search(before)) or (mark.kind == "box" and after.startswith("if "))
 

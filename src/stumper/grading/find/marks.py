@@ -28,6 +28,7 @@ _BRACE = pattern(r"\\[\\{}]|[{}]")
 _UNBRACED = pattern(r"[^\s$]{1,100}")
 _TAG = pattern(r"<(/?)(?:final[_ -]?)?(?:answer|result|solution)>|\[(/?)(?:FINAL[_ ])?ANSWER\]", re.I)
 _WORD = pattern(r"nswer|NSWER|答案|(?:orrect|ight|est) (?:option|choice)|Ответ|Відповідь|Respuesta|Réponse|Antwort")
+_USUAL_WORD = pattern("nswer")
 _FIELD = pattern(
     r"""["']\s{0,9}:\s{0,9}(?:"(?P<text>(?:[^"\\]|\\.)*+)"|'(?P<quoted>[^'\n]*+)'
     |(?P<list>\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])|\{(?P<fields>[^{}]*+)\}|(?P<bare>[^\n"}]*+))""",
@@ -113,7 +114,9 @@ def _tags(text: str) -> list[Mark]:
 
 def _markers(text: str) -> list[Mark]:
     found, fields = [], []
-    words = list(_last(_WORD, text))
+    # Searching for one literal is several times as fast as searching for any of several.
+    is_usual = text.isascii() and not any(word in text for word in ("NSWER", "t option", "t choice", "Respue", "Antw"))
+    words = list(_last(_USUAL_WORD if is_usual else _WORD, text))
     for word, following in zip(words, [*words[1:], None], strict=False):
         before = text[max(0, word.start() - 40) : word.start()]
         limit = min(following.end() + 300, len(text)) if following else len(text)
@@ -134,7 +137,9 @@ def _markers(text: str) -> list[Mark]:
 
 
 def _is_marker(link: re.Match[str], before: str) -> bool:
-    return not _NOT_MINE.search(before) and (link["heading"] is None or bool(_HEADING.search(before)))
+    return not _NOT_MINE.search(" ".join(before.rsplit(" ", 4)[-4:]).rpartition("\n")[2]) and (
+        link["heading"] is None or bool(_HEADING.search(before))
+    )
 
 
 def _after_marker(text: str, opening: int, start: int, limit: int) -> Mark:

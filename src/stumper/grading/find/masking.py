@@ -24,7 +24,7 @@ _CODE_LINE = r"""(?: def\ \w+\( | import\ [\w.]+(?:\ as\ \w+|(?:,\ \w+)*);?$ | f
     | (?:print|console\.log|printf|System\.out\.println)\( | for\ \w+(?:,\ \w+)?\ in\ (?:range|\w+[.(]|\w+:$)
     | function\ \w+\( | (?:public|int|void)\ (?:static|class|main)\b | return\ \S+;?$ | >>>\ )"""
 _CODE = pattern(rf"^[ \t]{{0,16}}{_CODE_LINE}.*+(?:\n(?:[ \t]{{2}}.*+|\}};?$))*+", re.X | re.M)
-_CODE_HINT = pattern(r"def |import |print|return |#include|\.log\(|function \w+\(| main\(| in range|>>> ")
+_CODE_HINTS = ("def ", "import ", "print", "return ", "#include", ".log(", "function ", " main(", " in range", ">>> ")
 _ESCAPED_CHARACTER = pattern(r"\\u(00[a-f][0-9a-f]|[02][1-3][0-9a-f]{2})")
 _DOUBLED_COMMAND = pattern(r"\\\\(?:[a-z]{2}|[{(])")
 _SINGLE_BEGIN = pattern(r"\\(?<!\\\\)begin")
@@ -95,7 +95,7 @@ def without_code(text: str) -> str:
     """Without programs, fenced or not. A fence around plain text or JSON loses only its backticks."""
     if "```" in text or "[asy]" in text:
         text = _FENCE.sub(_unfenced, text)
-    if _CODE_HINT.search(text) and (spans := [found.span() for found in _CODE.finditer(text)]):
+    if any(hint in text for hint in _CODE_HINTS) and (spans := [found.span() for found in _CODE.finditer(text)]):
         text = _ASSIGNMENT.sub(_spaces, _blanked(text, spans))
     return text
 

@@ -61,8 +61,9 @@ class Pick(NamedTuple):
 
 
 def is_denied(text: str, mention: Mention) -> bool:
-    before = text[max(0, mention.start - 40) : mention.start]
-    return bool(_DENIED_BEFORE.search(before) or _DENIED_AFTER.match(text, mention.end))
+    before = text[max(0, mention.start - 40) : mention.start].rpartition("\n")[2].rpartition(". ")[2]
+    is_plain = before.endswith((" is ", " = ", ": "))  # Most are, and the search is slow.
+    return bool((not is_plain and _DENIED_BEFORE.search(before)) or _DENIED_AFTER.match(text, mention.end))
 
 
 def is_bold(text: str, mention: Mention) -> bool:
@@ -110,7 +111,8 @@ def _side_clause(text: str, clause: re.Match[str]) -> tuple[int, int]:
 def _is_within(text: str, mention: Mention, start: int, end: int) -> bool:
     """Whether a side clause holds the mention. In "…, which brings it to 11 + 10 = 21" the clause is the point."""
     carries_on = mention.result and text.startswith("which", start)
-    return start <= mention.start and mention.end <= end and not carries_on
+    is_tuple = (start, end) == mention[:2] and "," in text[start:end]
+    return start <= mention.start and mention.end <= end and not (carries_on or is_tuple)
 
 
 def _standing(reader: Reader, text: str, mention: Mention) -> int:

@@ -12,7 +12,7 @@ from stumper.grading.maths.compare import same
 from stumper.grading.maths.parser import read
 from stumper.grading.maths.regions import named_set
 from stumper.grading.maths.scalars import Comparison
-from stumper.grading.maths.tree import Node, Unreadable, is_constant, number, variables, walk
+from stumper.grading.maths.tree import COLLECTIONS, Node, Unreadable, is_constant, number, variables, walk
 from stumper.grading.patterns import pattern
 
 _HAS_NUMBER = pattern(rf"[\dπ∞½-¾¼\\]|\b(?:{'|'.join(numerals.SMALL)}|pi|infinity|dozen|hundred|thousand)\b", re.I)
@@ -42,6 +42,8 @@ class Quantities(Reader):
         self.several = shape in ("list", "region")
 
     def whole(self, text: str, start: int, end: int) -> Mention | None:
+        if end - start < 50 and (digits := text[start:end]).isascii() and digits.isdecimal():
+            return Mention(start, end, number(digits))
         start, end = trimmed(text, start, end, ' \t\r\n*"“”`')
         end -= text.endswith(".", start, end) and not text.endswith("right.", start, end)
         start, end = trimmed(text, start, end, ' *"“”`')
@@ -131,18 +133,18 @@ class Quantities(Reader):
     def has_shape(self, value: Node) -> bool:
         last = claim(value).values[0]
         if self.shape == "number":
-            return is_constant(last) or (last.op == "multiply" and variables(last) <= set("gmL"))
+            is_equation = value.op == "chain" and last.text == "0" and not claim(value).label and variables(value)
+            return (is_constant(last) and not is_equation) or (last.op == "multiply" and variables(last) <= set("gmL"))
         if self.shape == "time":  # 7:32 may also be a ratio.
             return last.op in ("clock", "ratio", "divide")
         if self.shape == "formula":
             return bool(variables(value)) and value.op not in ("variable", "apply")
         if self.shape == "list":
             return not (value.op in ("variable", "apply", "tuple") and variables(value))
-        return (value.op == "chain" and (self.shape != "pair" or not is_constant(last))) or (
-            value.op not in ("variable", "apply")
-            and not is_constant(last)
-            and not all(part.op == "variable" for part in value.args)
-        )
+        if self.shape == "region" and value.op == "chain":
+            return True
+        is_collection = last.op == "apply" or any(part.op in COLLECTIONS for part in walk(last))
+        return is_collection and not all(part.op == "variable" for part in last.args)
 
     def gathered(self, text: str, found: list[Mention]) -> list[Mention]:
         """Joins "x = 2, x = 3 and x = 5" into one answer."""

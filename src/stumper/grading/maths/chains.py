@@ -104,6 +104,8 @@ def links(node: Node) -> list[tuple[Node, str, Node]]:
 
 def is_false(node: Node, terms: Comparison) -> bool:
     """Whether the chain sets two different values equal."""
+    if not node.args:
+        return False
     if node.op in COLLECTIONS:
         return any(is_false(member, terms) for member in node.args)
     return any(sign == "=" and not _holds(left, right, terms) for left, sign, right in links(node))

@@ -8,7 +8,7 @@ from stumper.grading.patterns import pattern
 
 _EATEN = pattern(r"\f(?=rac)|\t(?=ext|imes|heta|frac)|\x08(?=[a-z])|\r(?=ight)")
 _ESCAPES = {"\f": r"\f", "\t": r"\t", "\b": r"\b", "\r": r"\r"}
-_JOINS = frozenset([*"=≈<>≤≥≠∈∪∩∖:+-±∓*/,;\n", "\\\\", "and", "or"])
+_JOINS = frozenset([*"=≈<>≤≥≠∈∪∩∖:+-±∓*/,;", "and", "or"])
 _HEDGES = frozenset({"or", "otherwise", "else", "maybe", "possibly", "perhaps", "alternatively"})
 
 
