@@ -9,6 +9,7 @@ from stumper.families.generating import generate
 PINNED = [
     ("arithmetic", {"terms": [2, 5], "operations": "+-*/"}, "660fbfbe95c1e94d314916115a0c0e94"),
     ("bitwise", {"depth": [1, 12]}, "6811d7e029f17b12685ebe75e498305d"),
+    ("brainteaser", {"digits": [8, 15]}, "58acb208ce906c6d4ed1cd5321871c5d"),
     ("cryptarithm", {"words": [2, 4], "length": 3}, "58ee29a3a4f14cdc48c8a46097dfbedf"),
     ("deduction", {"depth": [1, 2, 20], "width": [2, 4]}, "5d6d30ba8d1c731dc149f019d6921c77"),
     ("futoshiki", {"size": [4, 9]}, "df82b16e51adea82a15a3334ded50be4"),

@@ -4,7 +4,7 @@ import re
 from collections import deque
 from fractions import Fraction
 from functools import cache
-from itertools import combinations, count, product
+from itertools import combinations, pairwise, product
 
 import pytest
 
@@ -16,12 +16,12 @@ from stumper.families.generating import generate
 
 def fewest(start, goal, moves):
     seen, edge = {start}, {start}
-    for steps in count():
-        if goal in edge:
-            return steps
+    steps = 0
+    while goal not in edge:
         edge = {after for state in edge for after in moves(state)} - seen
         assert edge
-        seen |= edge
+        seen, steps = seen | edge, steps + 1
+    return steps
 
 
 def pens(herd, each, fee):
@@ -96,17 +96,19 @@ def puck(width, depth, _degrees, north_or_south, east_or_west):
     return score
 
 
-def hoard(held, first, second, third, evenings):
-    assert (second, third) == (first + 1, first + 2)
-    for size in range(first, first + evenings):
-        piles, left_over = divmod(held, size)
+def hoard(unlucky, held, first, third, second, fourth, last):
+    safe = [number for number in range(first, last + 30) if str(unlucky) not in str(number)]
+    assert safe[:4] == [first, second, third, fourth]
+    for evening in range(safe.index(last) + 1):
+        piles, left_over = divmod(held, safe[evening])
         assert not left_over
-        held += 2 * piles
+        held = piles * safe[evening + 2]
     return held
 
 
-def cask(litres, first, last, original):
-    return litres - sum(Fraction(original, ticket * (ticket + 1)) for ticket in range(first, last + 1))
+def cask(litres, broken, first, last, original):
+    tickets = [number for number in range(first, last + 1) if str(broken) not in str(number)]
+    return litres - sum(Fraction(original, a * b) * (b - a) for a, b in pairwise(tickets))
 
 
 def mirror(*numbers):

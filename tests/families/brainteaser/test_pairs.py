@@ -4,6 +4,7 @@ from functools import cache
 
 import pytest
 
+from stumper.core.digest import digest
 from stumper.families.builtin.brainteaser.types import TYPES
 from stumper.families.checking import check
 from stumper.families.generating import generate
@@ -29,6 +30,10 @@ def test_each_round_of_problems_holds_every_type_and_the_kinds_weigh_the_same():
     assert list(Counter(item.tags["category"] for item in items).values()) == [6] * 6
 
 
+def test_no_type_changes_its_items_without_a_new_version():
+    assert digest([item.as_row() for item in generate("brainteaser", 90)]) == "a02b828cef40fd7929dc40e6c08278f9"
+
+
 @every_type
 @pytest.mark.parametrize("digits", [8, 15, 30])
 def test_the_forms_differ_in_their_numbers_alone(name, digits):
@@ -45,7 +50,7 @@ def test_guessing_and_copying_do_not_pay(name):
     smalls, huges = zip(*pairs(name), strict=True)
     assert all(small.gold != huge.gold for small, huge in pairs(name))
     assert all(int(item.gold) not in numbers(item) for item in smalls + huges)
-    assert Counter(item.gold for item in smalls).most_common(1)[0][1] <= 0.25 * len(smalls)
+    assert Counter(item.gold for item in smalls).most_common(1)[0][1] <= 0.2 * len(smalls)
     assert Counter(item.gold for item in huges).most_common(1)[0][1] <= 0.02 * len(huges)
 
 

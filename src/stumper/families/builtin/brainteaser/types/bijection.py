@@ -31,7 +31,7 @@ def _ribbons(rng: Rng, size: Size, cast: Cast) -> Told:
     longest = 2 * half + rng.between(1, 3)
     extra = [length // (length & -length) for length in range(2 * half + 1, longest + 1)]
     return Told(
-        f"{cast.name} has one {thing} of every whole number of centimetres from {half + 1:,} to {longest:,}, both "
+        f"{cast.name} has one {thing} of each whole-centimetre length from {half + 1:,} to {longest:,}, both "
         f"included, and a horror of even numbers. Whenever {cast.he} finds a {thing} whose length in centimetres is "
         f"even, {cast.he} cuts it in half and throws one half away. This goes on until every {thing} that {cast.he} "
         f"has is of odd length. How many centimetres of {thing} does {cast.he} then have in all?",

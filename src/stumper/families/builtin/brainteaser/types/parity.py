@@ -5,7 +5,8 @@ from stumper.families.builtin.brainteaser.teaser import Cast, Size, Teaser, Told
 
 
 def _lanterns(rng: Rng, size: Size, cast: Cast) -> Told:
-    absent, root = rng.choice([2, 3, 5, 7]), size(4, 6, squared=True)
+    # Without keeper 2 the answer would be close to half, which needs no insight.
+    absent, root = rng.choice([3, 5, 7]), size(4, 7, squared=True)
     lanterns = root**2 + rng.between(1, 8)
     multiples, both = lanterns // absent, root // absent
     return Told(

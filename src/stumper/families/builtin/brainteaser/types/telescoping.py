@@ -1,41 +1,56 @@
-"""Nearly every term cancels against another."""
+"""Nearly every term cancels against another. The terms depend on digits, or computer algebra would sum them."""
+
+from collections.abc import Iterator
+from itertools import count, islice
 
 from stumper.core.rng import Rng
 from stumper.families.builtin.brainteaser.teaser import Cast, Size, Teaser, Told
 
 
-def _hoard(rng: Rng, size: Size, cast: Cast) -> Told:
+def _lacking(digit: int, start: int) -> Iterator[int]:
+    return (number for number in count(start) if str(digit) not in str(number))
+
+
+def _hoard(rng: Rng, size: Size, cast: Cast) -> Told | None:
     things = rng.choice(["coins", "buttons", "shells", "counters"])
-    multiple, pile, evenings = rng.between(1, 4), rng.between(2, 5), size(5, 10)
-    start, after = multiple * pile * (pile + 1), pile + evenings
+    unlucky, multiple, smallest, last = rng.between(6, 9), rng.between(1, 5), rng.between(2, 4), size(10, 15)
+    if str(unlucky) in str(last):
+        return None
+    first, second, third, fourth = islice(_lacking(unlucky, smallest), 4)
+    beyond, farther = islice(_lacking(unlucky, last + 1), 2)
+    start = multiple * first * second
     return Told(
-        f"{cast.name} has {start} {things} in a box, and a ritual. Every evening {cast.he} sorts them all into "
-        f"equal piles, adds two new {things} to each pile, and sweeps them all back into the box. On the first "
-        f"evening {cast.he} sorts them into piles of {pile}, on the second into piles of {pile + 1}, on the third "
-        f"into piles of {pile + 2}, and so on. Somehow there are never any left over. How many {things} are in the "
-        f"box after {evenings:,} evenings of this?",
-        f"An evening with piles of k multiplies the hoard by (k + 2) / k, and k runs from {pile} to {after - 1:,}. "
-        f"Each numerator cancels the denominator of two evenings later, which leaves only the first two "
-        f"denominators and the last two numerators. The box holds {start} × {after:,} × {after + 1:,} / ({pile} × "
-        f"{pile + 1})",
-        multiple * after * (after + 1),
+        f"{cast.name} calls a whole number safe if none of its digits is {unlucky}. {cast.he.title()} has {start} "
+        f"{things} in a box, and a ritual that takes the safe numbers in order, one each evening. {cast.he.title()} "
+        f"sorts all the {things} into piles of that evening's number, tops up every pile with new {things} to the "
+        f"safe number after next, and sweeps them all back into the box. So on the first evening piles of {first} are "
+        f"topped up to {third}, and on the second, piles of {second} are topped up to {fourth}. Somehow none are "
+        f"ever left over. How many {things} are in the box at the end of the evening on which {cast.he} sorts "
+        f"them into piles of {last:,}?",
+        f"Each evening divides the hoard by one safe number and multiplies it by the safe number after next. That "
+        f"factor is divided out again two evenings later, so only the first two divisors and the last two factors "
+        f"survive. The box holds {start} × {beyond:,} × {farther:,} / ({first} × {second})",
+        multiple * beyond * farther,
     )
 
 
-def _cask(rng: Rng, size: Size, cast: Cast) -> Told:
+def _cask(rng: Rng, size: Size, cast: Cast) -> Told | None:
     drink = rng.choice(["cider", "lemonade", "ginger beer", "grape juice"])
-    multiple, first, last = rng.between(2, 9), rng.between(2, 4), size(7, 12)
-    litres = multiple * first * (last + 1)
+    broken, multiple, first, last = rng.between(5, 9), rng.between(2, 9), rng.between(2, 4), size(10, 14)
+    if str(broken) in str(last):
+        return None
+    litres = multiple * first * last
     return Told(
-        f"For the harvest feast of {cast.place}, {cast.name} fills a vat with {litres:,} litres of {drink}. The "
-        f"guests hold tickets numbered from {first} to {last:,}, one guest to each number. To find a guest's share, "
-        f"{cast.name} multiplies the ticket's number by the next whole number above it, and divides the original "
-        f"{litres:,} litres by the result. Every guest is served exactly that share, and nobody else has a drop. How "
-        f"many litres are left in the vat?",
-        f"Ticket k gets the fraction 1 / (k (k + 1)) of the vat, which is 1/k - 1/(k + 1). In the sum over all the "
-        f"tickets everything cancels but 1/{first} - 1/{last + 1:,}. What is left is {litres:,} - {litres:,} / "
-        f"{first} + {litres:,} / {last + 1:,}",
-        litres - litres // first + litres // (last + 1),
+        f"For the harvest feast of {cast.place}, {cast.name} fills a cask with {litres:,} litres of {drink}. The "
+        f"printer has lost the digit {broken}, so there is one ticket for each number from {first} to {last:,} that "
+        f"can be written without it, and one guest for each ticket. To find a guest's share, {cast.name} takes the "
+        f"number on that guest's ticket and the number on the next ticket above it, divides the original {litres:,} "
+        f"litres by their product, and multiplies the result by their difference. The guest with the highest ticket "
+        f"instead gets whatever is left once all the others are served. How many litres is that?",
+        f"A guest with ticket a, followed by ticket b, gets the fraction (b - a) / (ab) of the cask, which is "
+        f"1/a - 1/b. Whichever numbers are missing, everything in the sum of these cancels but 1/{first} - "
+        f"1/{last:,}. What is left is {litres:,} - {litres:,} / {first} + {litres:,} / {last:,}",
+        litres - litres // first + litres // last,
     )
 
 
@@ -59,6 +74,6 @@ def _mirror(rng: Rng, size: Size, cast: Cast) -> Told:
 
 TYPES = [
     Teaser("hoard", "telescoping", "Write each evening as a fraction to multiply by, and see what cancels.", _hoard),
-    Teaser("cask", "telescoping", "Write each guest's part of the vat as a difference of two fractions.", _cask),
+    Teaser("cask", "telescoping", "Write each guest's part of the cask as a difference of two fractions.", _cask),
     Teaser("mirror", "telescoping", "Compare one day's receipt with a payment a few days later.", _mirror),
 ]
