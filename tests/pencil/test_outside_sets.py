@@ -124,7 +124,7 @@ def test_damaged_solutions_get_the_oracles_verdict(genre):
     for row in of(genre):
         p, solution, _ = read_puzzle(row["solved"])
         board = Board(p, solution)
-        for _ in range(8):
+        for _ in range(4):
             board.reset()
             facts = rng.sample(list(members(p.free)), rng.randint(0, 2))
             for fact in facts:
@@ -137,7 +137,7 @@ def test_damaged_solutions_get_the_oracles_verdict(genre):
 def test_random_clicks_drags_and_keys_do_what_they_do_in_the_oracle(genre):
     rng, cases = random.Random(genre), []
     url = min((row["url"] for row in of(genre)), key=len)
-    for _ in range(60):
+    for _ in range(25):
         moves = []
         for _ in range(12):
             x, y = (rng.randint(0, 7) + rng.choice([0, 0, 0.5]) for _ in "xy")

@@ -119,7 +119,7 @@ def solve(puzzles: Puzzles, budget: Budget = BUDGET, as_json: Json = False) -> N
 
     def work(board: "Board") -> Output:
         found = board.solve(budget=budget)
-        shown = [{"board": each.pzprv3(), "moves": each.moves()} for each in found.boards]
+        shown: list[dict[str, Any]] = [{"board": each.pzprv3(), "moves": each.moves()} for each in found.boards]
         row = {"url": board.url, "solutions": found.count, **(shown[0] if shown else {"board": None, "moves": []})}
         says = {0: "no solution", 1: "one solution", 2: "several solutions", None: "the budget ran out: raise --budget"}
         text = "\n\n".join([f"{board.genre}: {says[found.count]}", *(each.text() for each in found.boards)])
