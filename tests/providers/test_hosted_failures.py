@@ -5,8 +5,8 @@ import ssl
 import subprocess
 import traceback
 
-import httpx2
 import pytest
+from yarl import URL
 
 from stumper.core.call import CallError
 from stumper.providers.hosted.connection import _proxy_for
@@ -291,8 +291,8 @@ def test_a_loopback_server_is_never_reached_through_a_proxy(monkeypatch):
 def test_other_servers_use_the_proxy_variables(monkeypatch):
     monkeypatch.setenv("https_proxy", "127.0.0.1:3128")
     monkeypatch.setenv("no_proxy", "inside.example")
-    assert _proxy_for(httpx2.URL("https://outside.example/v1")) == "http://127.0.0.1:3128"
-    assert _proxy_for(httpx2.URL("https://gpu.inside.example:8000/v1")) is None
+    assert _proxy_for(URL("https://outside.example/v1")) == "http://127.0.0.1:3128"
+    assert _proxy_for(URL("https://gpu.inside.example:8000/v1")) is None
 
 
 def test_a_certificate_is_checked_and_can_be_trusted(tmp_path, monkeypatch):

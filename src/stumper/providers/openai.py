@@ -66,8 +66,7 @@ class OpenAI(HostedBatches):
             for name, request in requests.items()
         )
         with self.classified():
-            files = {"file": ("stumper.jsonl", lines, "application/jsonl")}
-            file_id = (await self.connection.json("/files", data={"purpose": "batch"}, files=files))["id"]
+            file_id = (await self.connection.upload("/files", "stumper.jsonl", lines, purpose="batch"))["id"]
         batch = {"input_file_id": file_id, "endpoint": _ENDPOINT, "completion_window": "24h"}
         return await self.create(batch | {"metadata": {"stumper": token}})
 

@@ -5,7 +5,6 @@ from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import stdtrit
 
 
 def accuracy_interval(correct: ArrayLike, scored: ArrayLike, level: float = 0.95) -> tuple[float, float]:
@@ -20,7 +19,9 @@ def accuracy_interval(correct: ArrayLike, scored: ArrayLike, level: float = 0.95
     accuracy = hits.sum() / total
     z = NormalDist().inv_cdf((1 + level) / 2)
     effective = if_repeats_agree = total**2 / (sizes**2).sum()
-    if clusters > 1 and 0 < accuracy < 1:
+    if total > clusters > 1 and 0 < accuracy < 1:
+        from scipy.special import stdtrit  # Slow to import, and needed only with repeats.
+
         variance = clusters / (clusters - 1) * ((hits - accuracy * sizes) ** 2).sum() / total**2
         estimate = min(total, accuracy * (1 - accuracy) / variance) if variance else total
         effective = max(if_repeats_agree, estimate * (z / stdtrit(clusters - 1, (1 + level) / 2)) ** 2)

@@ -1,5 +1,6 @@
 """HTTP to one server: one try for each request, and no cap on how many run at once or for how long."""
 
+import os
 import socket
 import ssl
 from collections.abc import AsyncIterator, Mapping
@@ -7,7 +8,8 @@ from contextlib import asynccontextmanager
 from functools import cache
 from typing import Any
 
-import httpx2
+import aiohttp
+from yarl import URL
 
 from stumper.core.call import CallError
 from stumper.core.version import VERSION
@@ -17,69 +19,65 @@ from stumper.providers.hosted.failures import ServerError, http_date, read_error
 
 _CONNECT_SECONDS = 30
 # Servers commonly close an idle connection after 5 s, and a request sent just then is lost.
-_LIMITS = httpx2.Limits(keepalive_expiry=3)
+_IDLE_SECONDS = 3
 # Routers forget a connection that stays silent while a model thinks, unless it is probed.
 _PROBES = [(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)] + [
     (socket.IPPROTO_TCP, getattr(socket, option), 60)
     for option in ("TCP_KEEPIDLE", "TCP_KEEPALIVE", "TCP_KEEPINTVL")
     if hasattr(socket, option)
 ]
+_JSON = {"content-type": "application/json"}
+_NEVER_SENT = aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError | aiohttp.ClientHttpProxyError
 
 
 class Connection:
     """Requests raise `ServerError` for an error status, and `CallError` when the network fails."""
 
     def __init__(self, base_url: str, headers: Mapping[str, str], timeout: float) -> None:
-        base = httpx2.URL(base_url)
-        self._url = cache(lambda path: base.copy_with(path=base.path.rstrip("/") + path) if path else base)
-        self._headers = httpx2.Headers({"accept": "application/json", "user-agent": f"stumper/{VERSION}"})
-        self._headers.update(headers)
-        self._headers.pop("content-type", None)
-        self._json_headers = httpx2.Headers([*self._headers.raw, (b"content-type", b"application/json")])
+        base = URL(base_url)
+        self._url = cache(lambda path: base.with_path(base.path.rstrip("/") + path, keep_query=True) if path else base)
+        given = {name.lower(): value for name, value in headers.items() if name.lower() != "content-type"}
+        self._headers = {"accept": "application/json", "user-agent": f"stumper/{VERSION}"} | given
         self._timeout = timeout
-        self._limits = {"timeout": httpx2.Timeout(timeout, connect=_CONNECT_SECONDS).as_dict()}
         self._proxy = None if is_loopback(base_url) else _proxy_for(base)
-        # Loading the certificates takes as long as twenty calls, so it is done once, and only for TLS.
-        self._tls = httpx2.create_ssl_context() if base.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        # A pool looks over all its connections for each request, so each call in flight gets a pool to itself.
-        self._idle = [self._new_pool()]
-        self._closed = False
+        tls = _trusted() if base.scheme == "https" else True
+        # Headers go with each request: a session's own are also shown to the proxy, and these hold the key.
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, ssl=tls, keepalive_timeout=_IDLE_SECONDS, socket_factory=_probed),
+            timeout=aiohttp.ClientTimeout(total=None, sock_connect=_CONNECT_SECONDS, sock_read=timeout),
+            cookie_jar=aiohttp.DummyCookieJar(),
+        )
         self.clock: float | None = None
         """The server's time at its last JSON answer."""
 
-    def _new_pool(self) -> httpx2.AsyncHTTPTransport:
-        return httpx2.AsyncHTTPTransport(verify=self._tls, proxy=self._proxy, limits=_LIMITS, socket_options=_PROBES)
-
     @asynccontextmanager
     async def exchange(
-        self, path: str, body: Mapping[str, Any] | None = None, query: Json | None = None, **form: Any
-    ) -> AsyncIterator[httpx2.Response]:
+        self, path: str, body: Mapping[str, Any] | aiohttp.FormData | None = None, query: Json | None = None
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
         """POST a body or a form, or else GET, and give the response while it is still arriving."""
-        url = self._url(path).copy_merge_params(query) if query else self._url(path)
-        headers, content = (self._json_headers, encode(body)) if body else (self._headers, None)
-        method = "POST" if body or form else "GET"
-        request = httpx2.Request(method, url, headers=headers, content=content, extensions=self._limits, **form)
-        pool = self._idle.pop() if self._idle else self._new_pool()
+        headers, data = (self._headers | _JSON, encode(body)) if isinstance(body, Mapping) else (self._headers, body)
+        method, url = "GET" if body is None else "POST", self._url(path)
         try:
-            response = await pool.handle_async_request(request)
-            try:
-                if not response.is_success:
+            # A redirect is not followed, since it could take the key to another host.
+            async with self._session.request(
+                method, url, params=query, data=data, headers=headers, proxy=self._proxy, allow_redirects=False
+            ) as response:
+                if not 200 <= response.status < 300:
                     raise await _server_error(response)
                 yield response
-            finally:
-                await response.aclose()
-        except (httpx2.RequestError, ssl.SSLError) as error:
+        except (aiohttp.ClientError, ssl.SSLError, ConnectionError) as error:
             raise self._network_error(error) from None
-        finally:
-            if self._closed:
-                await pool.aclose()
-            else:
-                self._idle.append(pool)
 
-    async def json(self, path: str, body: Json | None = None, query: Json | None = None, **form: Any) -> Any:
-        async with self.exchange(path, body, query, **form) as response:
+    async def json(self, path: str, body: Json | None = None, query: Json | None = None) -> Any:
+        async with self.exchange(path, body, query) as response:
             self.clock = http_date(response.headers.get("date"))
-            return parse(await response.aread())
+            return parse(await response.read())
+
+    async def upload(self, path: str, name: str, content: bytes, **fields: str) -> Any:
+        form = aiohttp.FormData(fields)
+        form.add_field("file", content, filename=name, content_type="application/jsonl")
+        async with self.exchange(path, form) as response:
+            return parse(await response.read())
 
     async def json_lines(self, path: str) -> list[Json]:
         """Download a file of results. It may be kept on another host, which is not given the key."""
@@ -89,9 +87,9 @@ class Connection:
             if not error.moved_to:
                 raise
             here = self._url(path)
-            there = here.join(error.moved_to)
-        is_home = (there.scheme, there.netloc) == (here.scheme, here.netloc)
-        storage = Connection(str(there), self._headers if is_home else {}, self._timeout)
+            there = here.join(URL(error.moved_to, encoded=True))
+        storage = Connection(str(there), self._headers if there.origin() == here.origin() else {}, self._timeout)
+        storage._url = cache(lambda _: there)  # A signed address must go back exactly as it came.
         try:
             return await storage._json_lines("")
         finally:
@@ -100,42 +98,58 @@ class Connection:
     async def _json_lines(self, path: str) -> list[Json]:
         lines, rows = Lines(), []
         async with self.exchange(path) as response:
-            async for piece in response.aiter_bytes():
+            async for piece in response.content.iter_any():
                 rows += [parse(line) for line in lines.feed(piece) if line.strip()]
         return rows + [parse(line) for line in lines.feed(b"\n") if line.strip()]
 
     async def close(self) -> None:
-        self._closed = True
-        while self._idle:
-            await self._idle.pop().aclose()
+        await self._session.close()
 
     def _network_error(self, error: Exception) -> CallError:
-        cause = str(error).rstrip(".") or type(error).__name__
-        if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
-            if "certificate" in cause.lower():
-                return CallError(f"is not trusted ({cause}). Point SSL_CERT_FILE at its certificate.", "model")
+        # The text of a response error holds the address asked, and a proxy's may hold a password.
+        said = error.message if isinstance(error, aiohttp.ClientResponseError) else str(error)
+        cause = said.rstrip(".") or type(error).__name__
+        if isinstance(error, aiohttp.ClientConnectorCertificateError):
+            return CallError(f"is not trusted ({cause}). Point SSL_CERT_FILE at its certificate.", "model")
+        if isinstance(error, _NEVER_SENT):
             return CallError(f"cannot be reached ({cause}). Check base_url, and that the server is up.", "transient")
-        if isinstance(error, httpx2.TimeoutException):
+        if isinstance(error, aiohttp.ServerTimeoutError):
             message = f"was silent for {self._timeout:g} s. If the model needs longer, raise its timeout."
             return CallError(message, "transient", billed=True)
         return CallError(f"dropped the connection ({cause}).", "transient", billed=True)
 
 
-async def _server_error(response: httpx2.Response) -> ServerError:
+async def _server_error(response: aiohttp.ClientResponse) -> ServerError:
     try:
-        said = read_error(await response.aread())
-    except httpx2.RequestError:
+        said = read_error(await response.read())
+    except aiohttp.ClientError:
         said = None  # The status says enough.
-    if response.has_redirect_location:
+    if 300 <= response.status < 400 and "location" in response.headers:
         said = f"moved to {response.headers['location']}"
-    return ServerError(said, response.status_code, response.headers)
+    return ServerError(said, response.status, response.headers)
 
 
-def _proxy_for(url: httpx2.URL) -> str | None:
+def _probed(address: aiohttp.AddrInfoType) -> socket.socket:
+    made = socket.socket(*address[:3])
+    for option in _PROBES:
+        made.setsockopt(*option)
+    return made
+
+
+def _trusted() -> ssl.SSLContext:
+    """The certificates that the environment names, or else the system's own."""
+    if file := os.environ.get("SSL_CERT_FILE"):
+        return ssl.create_default_context(cafile=file)
+    import truststore
+
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
+
+def _proxy_for(url: URL) -> str | None:
     from urllib.request import getproxies, proxy_bypass
 
     proxies = getproxies()
     proxy = proxies.get(url.scheme) or proxies.get("all")
-    if not proxy or proxy_bypass(url.netloc.decode()):
+    if not proxy or proxy_bypass(url.raw_authority):
         return None
     return proxy if "://" in proxy else f"http://{proxy}"

@@ -122,7 +122,7 @@ class Hosted(Provider):
                     reader.extra["request_id"] = request_id
                 events = Events()
                 async with asyncio.timeout(None) as grace:
-                    async for piece in response.aiter_bytes():
+                    async for piece in response.content.iter_any():
                         for event in events.feed(piece):
                             reader.feed(event)
                         if reader.raw_stop:
