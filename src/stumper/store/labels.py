@@ -3,12 +3,18 @@
 import json
 import time
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from statistics import fmean
 from typing import Any
 
 from stumper.core.attempt import Label
 from stumper.core.item import Tag
 from stumper.store.database import Database, new_id
+from stumper.store.plans import CURRENT_ATTEMPT, VERDICT
+from stumper.store.votes import standing, votes
+
+JUDGED_CORRECT = "judged_correct"
+PROMPT_VERSION = "prompt_version"
 
 
 def add_label(db: Database, label: Label, *, key: str | None = None) -> None:
@@ -18,34 +24,86 @@ def add_label(db: Database, label: Label, *, key: str | None = None) -> None:
     db.execute("INSERT OR REPLACE INTO labels VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
 
 
+def stored_labels(db: Database) -> Iterator[Label]:
+    """People's and imported labels, oldest first."""
+    query = "SELECT attempt, item_id, name, value, kind, author FROM labels ORDER BY given, rowid"
+    for attempt, item, name, value, kind, author in db.execute(query):
+        yield Label(attempt=attempt, item_id=item, name=name, value=json.loads(value), kind=kind, author=author)
+
+
+def all_labels(
+    db: Database, stages: Collection[str] | None = None
+) -> tuple[dict[str, list[Label]], dict[str, list[Label]]]:
+    """The labels of attempts and those of items, by id. With `stages`, only the judges of those stages count."""
+    judged = [
+        Label(attempt=attempt, item_id=item, name=name, value=vote.labels[name], kind="judge", author=vote.judge)
+        for ((item, attempt), name), panel in standing(votes(db, stages)).items()
+        for vote in panel
+    ]
+    of_attempts, of_items = defaultdict[str, list[Label]](list), defaultdict[str, list[Label]](list)
+    # A judge's mark is added below, and only where it may count.
+    stored = (label for label in stored_labels(db) if (label.kind, label.name) != ("judge", "outcome"))
+    for label in (*stored, *judged, *_prompt_versions(db)):
+        (of_attempts[label.attempt] if label.attempt else of_items[label.item_id or ""]).append(label)
+    if judged or of_items:
+        query = f"""SELECT DISTINCT a.id, i.id, v.outcome = 'ungraded' OR v.review IS NOT NULL
+            FROM plan p JOIN {CURRENT_ATTEMPT} JOIN items i ON i.key = p.item LEFT JOIN {VERDICT}
+            WHERE p.role != 'judge'"""
+        for attempt, item, undecided in db.execute(query):
+            if item in of_items:
+                of_attempts[attempt] += of_items[item]
+            if undecided and (found := opinion(of_attempts.get(attempt, ()), JUDGED_CORRECT)):
+                outcome = "correct" if found[0] else "wrong"
+                of_attempts[attempt].append(Label(name="outcome", value=outcome, kind="judge", author="the judges"))
+    return dict(of_attempts), dict(of_items)
+
+
 def labels_by_attempt(db: Database) -> dict[str, list[Label]]:
-    """Oldest first."""
-    found = defaultdict(list)
-    query = "SELECT attempt, name, value, kind, author FROM labels WHERE attempt IS NOT NULL ORDER BY given"
-    for attempt, name, value, kind, author in db.execute(query):
-        found[attempt].append(Label(attempt=attempt, name=name, value=json.loads(value), kind=kind, author=author))
-    return dict(found)
+    """With those of each attempt's item. Judges give a mark only where the checker gave none or asked for a review."""
+    return all_labels(db)[0]
 
 
 def opinion(labels: Sequence[Label], name: str) -> tuple[Tag, str] | None:
-    """The value that counts and the kind of label it came from: a person's, else an imported one, else the judges'."""
-    for kind in ("person", "imported"):
-        if given := [label.value for label in labels if (label.name, label.kind) == (name, kind)]:
-            return given[-1], kind
-    votes = Counter(label.value for label in labels if label.name == name).most_common(2)
-    tied = len(votes) == 2 and votes[0][1] == votes[1][1]
-    return (votes[0][0], "judge") if votes and not tied else None
+    """The value that counts and the kind of label it came from: people's, else an imported one, else the judges'."""
+    given = [label for label in labels if label.name == name]
+    values = {
+        "person": list({label.author: label.value for label in given if label.kind == "person"}.values()),
+        # A source that left an attempt ungraded gave it no mark.
+        "imported": [label.value for label in given if label.kind == "imported" and label.value != "ungraded"][-1:],
+        "judge": [label.value for label in given if label.kind == "judge"],
+    }
+    return next(((value, kind) for kind, each in values.items() if (value := majority(each)) is not None), None)
+
+
+def majority(values: Sequence[Tag]) -> Tag | None:
+    """The commonest value, or the mean of counts. A tie decides nothing."""
+    if len(values) < 2:
+        return values[0] if values else None
+    if all(type(value) in (int, float) for value in values):
+        return fmean(map(float, values))
+    (first, most), *rest = Counter(values).most_common(2)
+    return None if rest and rest[0][1] == most else first
 
 
 def opinions(labels: Sequence[Label]) -> dict[str, Tag]:
     """The value that counts for each name, marks aside."""
-    found = {label.name: opinion(labels, label.name) for label in labels if label.name != "outcome"}
-    return {name: each[0] for name, each in found.items() if each}
+    names = dict.fromkeys(label.name for label in labels if label.name != "outcome")
+    return {name: found[0] for name in names if (found := opinion(labels, name))}
 
 
 def mark(verdict: str | None, labels: Sequence[Label]) -> tuple[Any, str]:
-    """The outcome that reports use, and who gave it. Judges decide only what the checker could not."""
-    found = opinion(labels, "outcome") if labels else None
-    if found and (found[1] != "judge" or verdict in (None, "ungraded")):
+    """The outcome that reports use, and who gave it."""
+    if labels and (found := opinion(labels, "outcome")):
         return found
-    return verdict or "ungraded", "verdict"
+    left_by_source = verdict == "ungraded" and any(label.name == "outcome" for label in labels)
+    return verdict or "ungraded", "imported" if left_by_source else "verdict"
+
+
+def _prompt_versions(db: Database) -> Iterator[Label]:
+    """A prompt that came from files holds their versions."""
+    query = f"""SELECT key, json_extract(body, '$.settings.{PROMPT_VERSION}') FROM prompts
+        WHERE instr(body, '"{PROMPT_VERSION}":')"""
+    if versions := {key: version for key, version in db.execute(query) if version}:
+        for attempt, prompt in db.execute("SELECT id, prompt FROM attempts WHERE prompt IS NOT NULL"):
+            if prompt in versions:
+                yield Label(attempt=attempt, name=PROMPT_VERSION, value=versions[prompt], kind="imported", author="")

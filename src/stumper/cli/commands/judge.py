@@ -1,0 +1,219 @@
+"""`stumper judge`, `review`, `labels` and `prompts`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from stumper.cli.options import AsJson, Output, StudyDatabase, assignments, names
+from stumper.core.errors import InputError, StumperError
+
+if TYPE_CHECKING:
+    from stumper.study.definition import Study
+    from stumper.study.runner import Summary
+
+app = typer.Typer()
+
+Models = Annotated[
+    list[str] | None, typer.Option("--model", metavar="ID", help="A model's id, or its name in --study. Repeatable.")
+]
+StudyFile = Annotated[Path | None, typer.Option("--study", metavar="FILE", help="Take [[models]] from this file.")]
+Settings = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="For the models, such as max_tokens or base_url.")
+]
+Budget = Annotated[float | None, typer.Option("--budget", metavar="USD", help="Caps this work over all its runs.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the cells, a request and the cost. No call.")]
+
+
+@app.command("judge")
+def judge(
+    database: StudyDatabase,
+    prompt: Annotated[str, typer.Argument(help="One that `stumper prompts` lists, or a .toml file.")],
+    models: Models = None,
+    study_file: StudyFile = None,
+    settings: Settings = None,
+    where: Annotated[list[str] | None, typer.Option(metavar="TAG=A,B", help="Judge only these.")] = None,
+    repeats: Annotated[int, typer.Option(help="How often each judge is asked.")] = 1,
+    retries: Annotated[int, typer.Option(help="Further tries at a reply that cannot be read.")] = 2,
+    reference: Annotated[bool, typer.Option("--reference", help="Judge the items' reference solutions.")] = False,
+    thinking: Annotated[bool, typer.Option("--thinking", help="Show the judge the thinking too.")] = False,
+    prefix: Annotated[str, typer.Option(help="Put before each label's name.")] = "",
+    budget: Budget = None,
+    limit: Annotated[int | None, typer.Option(metavar="N", help="Run a pilot of N cells.")] = None,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Have models label a study's attempts, or imported ones."""
+    from stumper.analysis.judging import judging
+    from stumper.analysis.results import load_results
+    from stumper.report.tables import print_sections
+    from stumper.report.topics import judged
+    from stumper.study.additions import addition
+
+    _must_be_a_database(database)
+    wanted = assignments("--where", where)
+    # The name says what is judged and not by whom, so another judge or an edited prompt takes the old one's place.
+    chosen = [f"{key}={','.join(sorted(values))}" for key, values in sorted(wanted.items())]
+    name = ":".join(["judge", prefix + "reference-" * reference + Path(prompt).stem, *chosen])
+    stage = {"kind": "judge", "name": name, "prompt": _from_here(prompt), "where": wanted, "repeats": repeats}
+    stage |= {"retries": retries, "reference": reference, "thinking": thinking, "prefix": prefix}
+    study = addition(stage, models or (), settings or (), study_file, budget_usd=budget)
+    nothing = "nothing there has all the texts that this prompt shows. Check --where, and that responses were stored."
+    if summary := _run(study, database, limit, dry_run, as_json, f"{database}: {nothing}"):
+        results = load_results(database)
+        if as_json:
+            found = judging(results)
+            votes = [vote for vote in found.votes if vote.stage == name]
+            rows = [vote.subject._asdict() | {k: v for k, v in vars(vote).items() if k != "subject"} for vote in votes]
+            _print_json({**vars(summary), "votes": rows, "agreements": found.agreements})
+        else:
+            print_sections(judged.sections(results))
+        _finish(summary)
+
+
+@app.command("review")
+def review(
+    sources: Annotated[list[str], typer.Argument(metavar="SOURCE...", help="Study databases or results files.")],
+    models: Models = None,
+    study_file: StudyFile = None,
+    settings: Settings = None,
+    top: Annotated[int | None, typer.Option(min=1, help="How many suspects. By default, those flagged.")] = None,
+    threshold: Annotated[float, typer.Option(help="As for audit.")] = 0.5,
+    category: Annotated[str | None, typer.Option(help="As for audit.")] = None,
+    where: Annotated[list[str] | None, typer.Option(metavar="TAG=A,B", help="Audit only these attempts.")] = None,
+    prompt: Annotated[str, typer.Option(metavar="FILE", help="An edited copy of item-review.")] = "item-review",
+    items: Annotated[Path | None, typer.Option(metavar="FILE", help="The questions, if the results lack them.")] = None,
+    db: Annotated[Path | None, typer.Option(metavar="FILE", help="By default the source, or review.db.")] = None,
+    budget: Budget = None,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Have two models audit the suspects of `stumper audit`, each on its own."""
+    from stumper.analysis.auditing import audit
+    from stumper.analysis.judging import judging
+    from stumper.analysis.results import load_results
+    from stumper.analysis.reviews import reviews, with_questions
+    from stumper.report.tables import print_sections
+    from stumper.report.topics.judged.auditors import review_section
+    from stumper.store.database import is_database
+    from stumper.study.additions import addition
+
+    results = load_results(*sources).where(**assignments("--where", where))
+    if not (suspects := audit(results, category=category, threshold=threshold).suspects(top)):
+        raise InputError("the audit flags no item. To review the most suspect anyway, add --top 20.")
+    given = with_questions([each.item for each in suspects], results, items)
+    stage = {"kind": "review", "name": "review:suspects", "prompt": _from_here(prompt)}
+    study = addition(stage, models or (), settings or (), study_file, budget_usd=budget, items=given)
+    if len(study.models) < 2:
+        raise InputError("a review needs two models, so that their agreement can be measured. Give --model twice.")
+    in_place = len(sources) == 1 and is_database(sources[0]) and not sources[0].endswith(".gz")
+    database = db or Path(sources[0] if in_place else "review.db")
+    if summary := _run(study, database, None, dry_run, as_json, "no suspect has a gold or a solution to check."):
+        stored = load_results(database)
+        found = reviews(stored, judging(stored))
+        if as_json:
+            _print_json(found)
+        else:
+            print_sections(filter(None, [review_section(found)]))
+        _finish(summary)
+
+
+@app.command("labels")
+def labels(
+    database: StudyDatabase,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help="People's labels, to store.")] = None,
+    person: Annotated[str | None, typer.Option(help="Who gave them. By default the file's name.")] = None,
+    sheet: Annotated[str, typer.Option(metavar="A,B", help="Write a CSV for people to fill in these labels.")] = "",
+    count: Annotated[int, typer.Option("-n", min=1, help="How many rows the sheet has.")] = 100,
+    seed: Annotated[int, typer.Option(help="For the sheet's sample.")] = 0,
+    output: Output = None,
+    as_json: AsJson = False,
+) -> None:
+    """Store people's labels, and measure the judges against them."""
+    from stumper.analysis.judging import judging
+    from stumper.report.tables import print_sections
+    from stumper.report.topics.judged import judges
+    from stumper.study.labelling import import_labels, write_sheet
+
+    _must_be_a_database(database)
+    if names(sheet):
+        if files:
+            raise InputError("give either files to store or --sheet. Name the sheet with -o.")
+        if output and output.exists():
+            raise InputError(f"{output} exists already, and may hold someone's labels. Name another file.")
+        rows = write_sheet(database, output, names(sheet), count, seed)
+        print(f"Wrote {rows:,} rows. Once they are filled in: stumper labels {database} FILE", file=sys.stderr)
+        return
+    stored = import_labels(database, files, person=person) if files else 0
+    found = judging(database)
+    if as_json:
+        _print_json({"stored": stored, "agreements": found.agreements})
+    else:
+        print(f"Stored {stored:,} labels.")
+        print_sections(filter(None, [judges.section(found)]))
+
+
+@app.command("prompts")
+def prompts(
+    name: Annotated[str | None, typer.Argument(help="The prompt to print. With none, all are listed.")] = None,
+    output: Output = None,
+) -> None:
+    """List the prompts of conditions, tasks and judges, or copy one out to edit."""
+    from stumper.formats.writing import open_output
+    from stumper.study.prompts.library import shipped, whole_text
+
+    listing = (
+        f"{path.parent.name:12}{each:20}{whole_text(each).splitlines()[0][2:]}\n" for each, path in shipped().items()
+    )
+    text = whole_text(name) if name else "".join(listing)
+    if output and output.exists():
+        raise InputError(f"{output} exists already, and is left as it is. Name another file.")
+    with open_output(output) as file:
+        file.write(text)
+
+
+def _from_here(prompt: str) -> str:
+    """Other paths start at the folder of --study."""
+    return str(Path(prompt).expanduser().resolve()) if prompt.lower().endswith(".toml") else prompt
+
+
+def _must_be_a_database(path: Path) -> None:
+    from stumper.store.database import is_database
+
+    if not path.exists():
+        raise InputError(f"{path}: there is no such database. `stumper run` or `stumper import` makes one.")
+    if not is_database(path):
+        raise InputError(f"{path} is not a database. Store it in one first: stumper import {path} -o results.db")
+
+
+def _run(study: "Study", db: Path, limit: int | None, dry_run: bool, as_json: bool, nothing: str) -> "Summary | None":
+    from stumper.report.outlook import outlook_section
+    from stumper.report.tables import print_sections
+    from stumper.study.estimate import estimate
+    from stumper.study.runner import run
+
+    # Planned on a copy first, so that a mistake does not displace the labels that are there.
+    outlook = estimate(study, db, limit=limit)
+    if not outlook.rows:
+        raise InputError(nothing)
+    if not dry_run:
+        return run(study, db, limit=limit)
+    if as_json:
+        _print_json(outlook)
+    else:
+        print_sections([outlook_section(outlook, study.budget_usd)])
+        if outlook.request:
+            print(f"\nThe next request:\n{json.dumps(outlook.request, indent=2, ensure_ascii=False)}")
+    return None
+
+
+def _finish(summary: "Summary") -> None:
+    print(f"{summary.finished:,} of {summary.cells:,} cells are stored in {summary.database}.", file=sys.stderr)
+    if summary.stopped:
+        raise StumperError(summary.stopped.replace("budget_usd", "--budget"))
+
+
+def _print_json(value: Any) -> None:
+    print(json.dumps(value, default=lambda each: str(each) if isinstance(each, Path) else vars(each)))
