@@ -37,8 +37,8 @@ def with_calls(reply: Reply, request: Request) -> Reply:
     """The reply with the calls that its text makes, outside its thinking."""
     if not request.tools:
         return reply
-    found = enumerate(_CALL.findall(visible(reply.message.text)), 1)
-    calls = tuple(ToolCall(f"call_{len(request.messages)}_{place}", *_read(written)) for place, written in found)
+    found = [call for written in _CALL.findall(visible(reply.message.text)) for call in _read(written)]
+    calls = tuple(ToolCall(f"call_{len(request.messages)}_{place}", *call) for place, call in enumerate(found))
     stop = "tools" if calls and reply.stop == "finished" else reply.stop
     return replace(reply, message=replace(reply.message, tool_calls=calls), stop=stop)
 
@@ -57,14 +57,18 @@ def _plain_messages(request: Request) -> Iterator[Message]:
             yield from (replace(message, tool_calls=()) for message in messages)
 
 
-def _read(written: str) -> tuple[str, str]:
-    """A call's name and arguments. One that cannot be read has no name."""
+def _read(written: str) -> list[tuple[str, str]]:
+    """The name and arguments of a call, or of each in a list. One that cannot be read has no name."""
     written = _FENCE.sub("", written).strip()
     try:
-        call, _ = json.JSONDecoder(strict=False).raw_decode(written)
+        found, _ = json.JSONDecoder(strict=False).raw_decode(written)
     except (ValueError, RecursionError):
-        return "", written
+        return [("", written)]
+    return [_named(call, written) for call in (found if found and isinstance(found, list) else [found])]
+
+
+def _named(call: object, written: str) -> tuple[str, str]:
     if not isinstance(call, dict) or not isinstance(name := call.pop("name", None), str):
-        return "", written
+        return "", written[:200]
     arguments = call.get("arguments", call.get("parameters", call))
     return name, arguments if isinstance(arguments, str) else json.dumps(arguments)

@@ -1,7 +1,7 @@
 """The turns of attempts with tools."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -76,6 +76,13 @@ def turns_so_far(db: Database, cell: str) -> list[Turn]:
 def turns_of(db: Database, attempt: Attempt) -> list[Turn]:
     """Empty for an attempt without tools."""
     return _ending_in(db, attempt.extra.get("last_turn"))
+
+
+def summaries(db: Database) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The id and `extra` of each current attempt that had turns."""
+    query = "SELECT id, extra FROM attempts WHERE current AND cell IN (SELECT cell FROM turns)"
+    found = ((attempt, json.loads(extra)) for attempt, extra in db.execute(query))
+    return ((attempt, extra) for attempt, extra in found if "ended_by" in extra)
 
 
 def _ending_in(db: Database, last: str | None) -> list[Turn]:

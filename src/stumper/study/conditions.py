@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from string import ascii_uppercase
 from typing import Self
 
@@ -10,12 +11,14 @@ from pydantic import Field, model_validator
 from stumper.core.call import Message, Request
 from stumper.core.errors import InputError
 from stumper.core.item import Item
-from stumper.study.agents.settings import TURNS_WITH_TOOLS, ContextPolicy, Limits, Setup, ToolName
+from stumper.study.agents.sandbox.proving import prove
+from stumper.study.agents.settings import ContextPolicy, Feedback, Limits, Sandbox, Setup, ToolName
 from stumper.study.agents.tasks import task_for
 from stumper.study.part import Part, Several
 
 # Only these are filled in, so the braces of \boxed{} or of JSON need no escaping.
 _PLACEHOLDER = re.compile(r"\{(question|options|hint|solution)\}")
+_TURNS_WITH_TOOLS, _TURNS_ON_A_BOARD = 20, 200
 
 
 class Example(Part):
@@ -34,6 +37,13 @@ class Condition(Part):
     examples: Several[Example] = ()
     stop: Several[str] = ()
     tools: Several[ToolName] = ()
+    sandbox: Sandbox = Sandbox()
+    agentic: bool = False
+    """A pencil puzzle is played on a board, through tools. Other items sit the condition out."""
+    feedback: Feedback = "cells"
+    """How much a check of the board reveals."""
+    images: bool = False
+    """The board can also be seen as a picture."""
     limits: Limits = Limits()
     context: ContextPolicy = "recap"
     """What happens when the turns outgrow the context window."""
@@ -46,30 +56,57 @@ class Condition(Part):
             raise InputError("a stop string is empty, which would end every reply at once. Remove it.")
         return self
 
+    @model_validator(mode="after")
+    def _tools_can_work(self) -> Self:
+        needs = {
+            'tools = ["python"]': ("python" in self.tools, ["sandbox"]),
+            "agentic = true": (self.agentic, ["feedback", "images"]),
+            "tools, or agentic = true": (self.agentic or self.tools, ["limits", "context"]),
+        }
+        for needed, (is_met, keys) in needs.items():
+            for key in keys:
+                if not is_met and getattr(self, key) != Condition.model_fields[key].default:
+                    raise InputError(f"{key} does nothing without {needed}. Add that, or remove {key}.")
+        if "python" in self.tools:
+            prove(self.sandbox)
+        return self
+
     @property
     def _setup(self) -> Setup | None:
-        if not self.tools:
+        if not (self.tools or self.agentic):
             return None
-        limits = self.limits.model_copy(update={"turns": self.limits.turns or TURNS_WITH_TOOLS})
-        return Setup(tools=tuple(sorted(set(self.tools))), limits=limits, context=self.context)
+        turns = self.limits.turns or (_TURNS_ON_A_BOARD if self.agentic else _TURNS_WITH_TOOLS)
+        return Setup(
+            tools=tuple(sorted(set(self.tools))),
+            limits=self.limits.model_copy(update={"turns": turns}),
+            context=self.context,
+            sandbox=self.sandbox if "python" in self.tools else None,
+            feedback=self.feedback if self.agentic else None,
+            images=self.images,
+        )
 
     def suits(self, item: Item) -> bool:
+        if self.agentic and item.checker != "pencil":
+            return False
         return all(getattr(item, name) for name in ("hint", "solution") if f"{{{name}}}" in self.template)
 
     def request(self, item: Item, *, completions: bool = False) -> Request:
         """A chat gets each example as a pair of turns; a base checkpoint gets one text to continue."""
+        if not (setup := self._setup):
+            return Request(self._messages(item, completions), self.stop)
+        task = task_for(item, setup)
+        messages = self._messages(replace(item, question=task.question()), completions)
+        tools = tuple(action.tool for action in task.actions)
+        return Request(messages, self.stop, tools, settings=setup.model_dump(mode="json", exclude_none=True))
+
+    def _messages(self, item: Item, completions: bool) -> tuple[Message, ...]:
         opening = [Message("system", self.system)] if self.system else []
         if completions:
             shots = [_continued(self._fill(example), example.answer) for example in self.examples]
             turns = [Message("user", "\n\n".join([*shots, self._fill(item)]))]
         else:
             turns = [*self._example_turns(), Message("user", self._fill(item))]
-        if not (setup := self._setup):
-            return Request((*opening, *turns), self.stop)
-        task = task_for(item, setup)
-        turns[-1] = Message("user", turns[-1].text + task.instructions)
-        tools = tuple(action.tool for action in task.actions)
-        return Request((*opening, *turns), self.stop, tools, settings=setup.model_dump(mode="json", exclude_none=True))
+        return (*opening, *turns)
 
     def _example_turns(self) -> Iterator[Message]:
         for example in self.examples:

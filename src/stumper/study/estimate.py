@@ -11,6 +11,7 @@ from stumper.core.attempt import Cell
 from stumper.core.call import Usage
 from stumper.store import contents, ledger, plans
 from stumper.store.database import Database, scratch_copy
+from stumper.study.agents.costs import check_limits, most_cost
 from stumper.study.budget import prompt_bytes
 from stumper.study.definition import Study
 from stumper.study.lane import Lane
@@ -34,7 +35,7 @@ class Outlook:
     low_usd: float | None = 0.0
     """For the cells to run: their prompts, and replies of one token."""
     high_usd: float | None = 0.0
-    """The same with every reply as long as `max_tokens`, and no retry."""
+    """The same with every reply as long as `max_tokens`, every turn used, and no retry."""
     projected_usd: float | None = None
     """For all the cells, at the mean cost of those that are finished."""
 
@@ -98,7 +99,10 @@ class _Survey:
 
     def _cost_range(self, model: str, prompt: str | None) -> tuple[float | None, float | None]:
         lane, request = self._lanes[model], contents.get_prompt(self._db, prompt)
+        check_limits(request, lane.pricing, paid=lane.provider.paid)
         high = lane.worst_case(request)
+        if high and lane.pricing and request.tools:
+            high = most_cost(request, lane.pricing, lane.model.max_tokens or 0)
         return lane.pricing.cost(Usage(prompt_bytes(request) // _BYTES_A_TOKEN, 1)) if lane.pricing else high, high
 
 

@@ -11,6 +11,7 @@ from stumper.core.errors import InputError
 from stumper.core.model import Model
 from stumper.providers.prices import find_pricing
 from stumper.providers.registry import provider_for
+from stumper.study.agents.costs import check_limits
 from stumper.study.budget import most_input_tokens
 from stumper.study.definition import Study
 from stumper.study.progress import Watcher
@@ -58,6 +59,7 @@ class Lane:
     def check(self, request: Request, condition: str) -> None:
         try:
             self.provider.body(request)
+            check_limits(request, self.pricing, paid=self.provider.paid)
         except InputError as error:
             raise InputError(f"model {self.model.name!r} under the condition {condition!r}: {error}") from None
 

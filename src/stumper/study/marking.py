@@ -30,11 +30,14 @@ def verdict_on(attempt: Attempt, item: Item) -> Verdict:
 def _after_turns(verdict: Verdict, attempt: Attempt) -> Verdict:
     """An unsolved board is no answer, so the way that play ended decides. A marked answer stands."""
     ending, is_board = attempt.extra["ended_by"], "moves" in attempt.extra
-    verdict = replace(verdict, details={**verdict.details, "ended_by": ending})
+    played = {name: attempt.extra[name] for name in ("ended_by", "turns", "feedback") if name in attempt.extra}
+    verdict = replace(verdict, details={**verdict.details, **played})
     if verdict.correct or not verdict.scored:
         return verdict
     if attempt.stop == "gave_up":
         return replace(verdict, outcome="gave_up", rule="gave-up")
+    if attempt.stop == "length" and is_board:
+        return replace(verdict, outcome="truncated", rule="cut-off")
     if attempt.stop == "limit" and (is_board or verdict.outcome == "truncated"):
         return replace(verdict, outcome="no_answer" if ending == "idle" else "truncated", rule=f"limit-{ending}")
     return verdict

@@ -28,7 +28,7 @@ class Recorder:
     def __init__(self, db: Database, run: str, budget: Budget, ballast: Ballast, watcher: Watcher) -> None:
         self.db, self.run, self.budget, self.ballast = db, run, budget, ballast
         self.tally = Tally()
-        self.new_attempts = 0
+        self.new_attempts = self.turns = 0
         self.last_error: str | None = None
         self._watcher = watcher
 
@@ -90,4 +90,5 @@ class Recorder:
 
     def show(self) -> None:
         tally = self.tally
-        self._watcher.progress("attempts", tally.outcomes.total(), tally.cells, tally.describe(self.budget.spent_usd))
+        notes = [tally.describe(self.budget.spent_usd), f"{self.turns:,} turns" if self.turns > 1 else ""]
+        self._watcher.progress("attempts", tally.outcomes.total(), tally.cells, ", ".join(filter(None, notes)))

@@ -6,10 +6,13 @@ from functools import partial
 
 from stumper.core.attempt import Attempt, Cell
 from stumper.core.call import CallError, Message, Reply, Request, Usage
+from stumper.core.errors import InputError, StumperError
 from stumper.core.item import Item
 from stumper.store import ledger
 from stumper.store.database import new_id, storable
 from stumper.store.turns import Result, Turn, add_results, add_turn, turns_so_far
+from stumper.study.agents.costs import check_limits
+from stumper.study.agents.sandbox.running import SandboxError
 from stumper.study.agents.settings import Setup
 from stumper.study.agents.tasks import task_for
 from stumper.study.agents.toolbox import carry_out
@@ -40,9 +43,16 @@ class Agent:
 
     async def play(self) -> Attempt | None:
         """None if the run stopped first. The turns are kept, as they are after an error, for the next run."""
+        try:
+            check_limits(self._opening, self._lane.pricing, paid=self._lane.provider.paid)
+        except InputError as error:
+            self._lane.stop(str(error))
         while True:
             if self._turns and self._turns[-1].results is None:
-                await self._answer(self._turns[-1])
+                try:
+                    await self._answer(self._turns[-1])
+                except SandboxError as error:
+                    return self._finish("error", error)
             if ending := self._ending() or self._limit():
                 return self._finish(ending)
             if self._is_crowded() and not self._make_room():
@@ -57,6 +67,7 @@ class Agent:
             self._turns.append(outcome)
             self._seconds += outcome.call_seconds
             self._tokens += _tokens(outcome)
+            self._recorder.turns += 1
             self._recorder.show()
 
     async def _ask(self) -> Turn | CallError | None:
@@ -96,7 +107,8 @@ class Agent:
         if reply.stop == "refused":
             return []
         if not calls:
-            return [Result(self._task.reminder)] if self._task.reminder else []
+            lead = "Your reply was cut off by the token limit. " * (reply.stop == "length")
+            return [Result(lead + self._task.reminder)] if self._task.reminder else []
         results = []
         for place, each in enumerate(calls):
             if reply.stop == "length":
@@ -126,7 +138,9 @@ class Agent:
         used["usd"] = ledger.cell_cost(self._recorder.db, self._cell.key) if limits.usd and self._turns else 0
         if reached := [name for name, limit in limits if limit is not None and used[name] >= limit]:
             return reached[0]
-        return "idle" if sum(not turn.reply.message.tool_calls for turn in recent) == IDLE_TURNS else None
+        if len(recent) < IDLE_TURNS or any(turn.reply.message.tool_calls for turn in recent):
+            return None
+        return "length" if recent[-1].reply.stop == "length" else "idle"
 
     def _is_crowded(self) -> bool:
         return self._window.images > MOST_IMAGES or self._was_cut_by_the_window()
@@ -142,7 +156,7 @@ class Agent:
     def _make_room(self) -> bool:
         return self._setup.context == "recap" and self._window.shrink(self._turns, self._task.state())
 
-    def _finish(self, ending: str, error: CallError | None = None) -> Attempt:
+    def _finish(self, ending: str, error: StumperError | None = None) -> Attempt:
         turns = self._turns
         results = [result for turn in turns for result in turn.results or ()]
         extra = {
@@ -152,6 +166,7 @@ class Agent:
             "failed_calls": sum(result.failed for result in results),
             "recaps": sum(bool(turn.recap) for turn in turns),
             "last_turn": turns[-1].id if turns else None,
+            **self._task.summary(turns),
         }
         last = turns[-1].reply if turns else Reply(Message("assistant", ""), "finished")
         usages = [astuple(turn.reply.usage) for turn in turns if turn.reply.usage]

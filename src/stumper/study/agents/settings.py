@@ -11,8 +11,6 @@ ToolName = Literal["calculator", "python"]
 Feedback = Literal["solved", "rule", "cells"]
 ContextPolicy = Literal["recap", "end"]
 
-TURNS_WITH_TOOLS, TURNS_ON_A_BOARD = 20, 200
-
 
 class Limits(Part):
     """For one attempt. They are looked at between turns, so the turn that passes one still counts."""
@@ -21,7 +19,7 @@ class Limits(Part):
     tokens: int | None = Field(default=None, ge=1)
     """Input and output, summed over the turns."""
     seconds: float | None = Field(default=None, gt=0)
-    """Spent in calls and tools, and so not while a run is stopped or waits for its turn."""
+    """Spent in calls and tools, and so not while a run is stopped or waits out a rate limit."""
     usd: float | None = Field(default=None, gt=0)
 
 
@@ -30,9 +28,12 @@ class Sandbox(Part):
 
     seconds: float = Field(default=10.0, gt=0, le=3600)
     memory_mb: int = Field(default=512, ge=32, le=1_000_000)
-    processes: int = Field(default=1, ge=1, le=1024)
+    """The address space of each process."""
+    processes: int = Field(default=8, ge=1, le=1024)
     """Threads count too."""
     output_bytes: int = Field(default=10_000, ge=100, le=1_000_000)
+    packages: Several[str] = ()
+    """What the code can import beyond the standard library: installed beside stumper, or in the launcher."""
     launcher: Several[str] = ()
     """A command that starts Python in a sandbox of the user's own, in place of bubblewrap."""
 

@@ -1,10 +1,12 @@
 """What an attempt works on: which tools it has, when it is over, and what its response is."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from stumper.core.item import Item
 from stumper.store.turns import Turn
 from stumper.study.agents.calculator import CALCULATOR
+from stumper.study.agents.python import python_action
 from stumper.study.agents.settings import Setup
 from stumper.study.agents.toolbox import Action
 
@@ -12,15 +14,18 @@ from stumper.study.agents.toolbox import Action
 class Task:
     """A question with tools. The first reply that calls none is the answer."""
 
-    instructions = ""
-    """Added to the question."""
     reminder: str | None = None
     """The answer to a reply that calls no tool, where that does not end the attempt."""
 
     def __init__(self, item: Item, setup: Setup) -> None:
+        self.item = item
         self.actions: list[Action] = [CALCULATOR] if "calculator" in setup.tools else []
+        self.actions += [python_action(setup.sandbox)] if setup.sandbox else []
         self.ending: str | None = None
         """Set once a tool has ended the attempt."""
+
+    def question(self) -> str:
+        return self.item.question
 
     def restore(self, turns: Sequence[Turn]) -> None:
         """Take up the state that stored turns left."""
@@ -32,3 +37,7 @@ class Task:
     def response(self, turns: Sequence[Turn]) -> str:
         """What the item's checker marks."""
         return turns[-1].reply.message.text if turns else ""
+
+    def summary(self, turns: Sequence[Turn]) -> Mapping[str, Any]:
+        """What else the attempt records, as JSON values."""
+        return {}

@@ -6,4 +6,8 @@ from stumper.study.agents.task import Task
 
 
 def task_for(item: Item, setup: Setup) -> Task:
-    return Task(item, setup)
+    if not setup.feedback:
+        return Task(item, setup)
+    from stumper.study.agents.board import BoardTask  # The pencil engine loads only for those who play.
+
+    return BoardTask(item, setup)

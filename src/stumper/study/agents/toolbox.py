@@ -64,9 +64,9 @@ def _arguments(written: str, action: Action) -> dict[str, Any]:
         raise InputError(f"the arguments must be a JSON object. {fix}")
     given = {name: value for name, value in (given or {}).items() if value is not None}
     known = {**action.required, **action.optional}
-    if stray := next((name for name in given if name not in known), None):
-        advice = suggestion(stray, known) if known else "It takes none."
-        raise InputError(f"{action.name} has no argument {stray!r:.60}. {advice}")
+    if strays := [name for name in given if name not in known]:
+        advice = suggestion(strays[0], known) if known else "It takes none."
+        raise InputError(f"{action.name} has no argument {strays[0]!r:.60}. {advice}")
     if missing := next((name for name in action.required if name not in given), None):
         raise InputError(f"the argument {missing!r} is missing. {fix}")
     return {name: _checked(name, given[name], schema, fix) for name, schema in known.items() if name in given}

@@ -1,0 +1,29 @@
+"""What an attempt with tools can cost."""
+
+from stumper.core.call import Request
+from stumper.core.errors import InputError
+from stumper.providers.prices import Pricing
+from stumper.study.agents.settings import Setup
+from stumper.study.budget import most_input_tokens
+
+_RESULT_TOKENS, _IMAGE_TOKENS = 2500, 2000
+
+
+def check_limits(request: Request, pricing: Pricing | None, *, paid: bool) -> None:
+    if request.tools and paid and not pricing and Setup.of(request).limits.usd:
+        raise InputError("its price is not known, so limits.usd cannot be kept. Add price = { input = 1, output = 8 }.")
+
+
+def most_cost(request: Request, pricing: Pricing, max_tokens: int) -> float:
+    """With every turn used, every reply as long as `max_tokens`, one long result a turn and nothing cached."""
+    setup, opening = Setup.of(request), most_input_tokens(request)
+    limits, result = setup.limits, max(_RESULT_TOKENS, setup.sandbox.output_bytes if setup.sandbox else 0)
+    growth = max_tokens + result + _IMAGE_TOKENS * setup.images
+    bounds = [sum(pricing.worst_case(opening + turn * growth, max_tokens) for turn in range(limits.turns or 1))]
+    # The turn that passes a limit reads again, at most, all that the turns before it were charged for.
+    if limits.tokens:
+        last = pricing.worst_case(opening + limits.tokens + result, max_tokens)
+        bounds.append(last + max(pricing.worst_case(limits.tokens, 0), pricing.worst_case(0, limits.tokens)))
+    if limits.usd:
+        bounds.append(2 * limits.usd + pricing.worst_case(opening + growth, max_tokens))
+    return min(bounds)

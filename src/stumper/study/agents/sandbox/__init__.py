@@ -1,0 +1,1 @@
+"""Running a model's Python where it can do no harm."""
