@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from pydantic import Field, PrivateAttr, model_validator
 
+from stumper.core.errors import InputError
 from stumper.study.part import Several, study_folder
 from stumper.study.prompts.solving import Prompted, prompted
 from stumper.study.stages.base import Pick, Scene, Stage, named
