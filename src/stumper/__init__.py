@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from stumper.analysis.accuracy import accuracy as accuracy
     from stumper.analysis.auditing import audit as audit
     from stumper.analysis.comparing import compare as compare
+    from stumper.analysis.insight import insight_gaps as insight_gaps
     from stumper.analysis.planning import sample_size as sample_size
     from stumper.analysis.results import Results as Results
     from stumper.analysis.results import load_results as load_results
@@ -49,6 +50,7 @@ _EXPORTS = {
     "analysis.abilities": ["irt"],
     "analysis.auditing": ["audit"],
     "analysis.comparing": ["compare"],
+    "analysis.insight": ["insight_gaps"],
     "analysis.planning": ["sample_size"],
     "analysis.accuracy": ["accuracy"],
     "analysis.results": ["Results", "load_results"],

@@ -7,7 +7,7 @@ from types import MappingProxyType
 
 from stumper.core.errors import InputError, suggestion
 from stumper.core.item import Item
-from stumper.formats import brainteasers, combi_puzzles, item_table, own_items
+from stumper.formats import brainteasers, combi_puzzles, item_table, own_items, pencil
 from stumper.formats.item_file import ItemFile, Placed
 from stumper.formats.rows import has_columns
 from stumper.formats.sources import located
@@ -26,6 +26,7 @@ _PUBLISHED: list[tuple[tuple[str, ...], Callable[[ItemFile], Iterable[Placed]]]]
     (brainteasers.COLUMNS, brainteasers.annotated_items),
     (brainteasers.REWRITTEN_COLUMNS, brainteasers.rewritten_items),
     (combi_puzzles.COLUMNS, _combi_puzzles),
+    (pencil.COLUMNS, pencil.pencil_items),
 ]
 
 

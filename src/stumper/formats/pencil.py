@@ -1,13 +1,34 @@
 """Pencil Puzzle Bench's files as items. Its authors hide their solutions, so none is copied into an item."""
 
-from collections.abc import Mapping
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from hashlib import md5
 from typing import Any
 
 from stumper.core.errors import InputError
 from stumper.core.item import Item, Tag
+from stumper.formats.item_file import ItemFile, Placed
 
 COLUMNS = ("puzzlink_url",)
+
+
+def pencil_items(file: ItemFile) -> Iterator[Placed]:
+    """The full data set has many more genres than the engine. Their puzzles are left out, and counted."""
+    left: Counter[str] = Counter()
+    for row in file.rows:
+        try:
+            yield row, pencil_item(row.cells)
+        except InputError as error:
+            if not (genre := re.search(r"unknown genre '(.*?)'", str(error))):
+                raise row.fault(str(error)) from None
+            left[genre[1]] += 1
+    counts = ", ".join(f"{genre} ({count:,})" for genre, count in left.most_common())
+    if left.total() == len(file.rows):
+        raise InputError(f"{file.source.name}: none of its genres is supported: {counts}. See `stumper pencil genres`.")
+    if left:
+        logging.getLogger("stumper").warning("%s: left out the unsupported genres %s.", file.source.name, counts)
 
 
 def pencil_item(cells: Mapping[str, Any]) -> Item:

@@ -9,6 +9,7 @@ from stumper.core.rng import Rng
 from stumper.core.settings import setting
 from stumper.families.builtin.brainteaser.pairs import FORMS, matched_pair
 from stumper.families.builtin.brainteaser.types import TYPES
+from stumper.families.dealing import DealtEvenly
 
 __all__ = ["FAMILY"]
 
@@ -24,20 +25,12 @@ def _make(settings: Settings, rng: Rng, dealt: str | None = None) -> dict[str, I
     return matched_pair(TYPES[name], settings.digits, rng)
 
 
-class _DealtEvenly(Family[Settings]):
-    """Each round of problems holds every type once, so that the kinds of insight weigh the same."""
-
-    def problem(self, settings: Settings, seed: int, index: int) -> list[Item]:
-        deal, place = divmod(index, len(TYPES))
-        dealt = Rng(self.name, self.version, seed, deal).shuffled(TYPES)[place]
-        return Family.problem(replace(self, make=partial(_make, dealt=dealt)), settings, seed, index)
-
-
-FAMILY: Family[Settings] = _DealtEvenly(
+FAMILY = DealtEvenly(
     name="brainteaser",
     version=1,
     summary=f"Stories of {len(TYPES)} types that rest on one insight, each small enough to enumerate and then huge.",
     settings=Settings,
     make=_make,
+    types=tuple(TYPES),
     forms=FORMS,
 )

@@ -9,6 +9,7 @@ from stumper.core.rng import Rng
 from stumper.core.settings import setting
 from stumper.families.builtin.combinatorics.forms import FORMS, five_forms
 from stumper.families.builtin.combinatorics.types import TYPES
+from stumper.families.dealing import DealtEvenly
 
 __all__ = ["FAMILY"]
 
@@ -25,20 +26,12 @@ def _make(settings: Settings, rng: Rng, dealt: str | None = None) -> dict[str, I
     return five_forms(TYPES[name], settings.size, settings.evaluated, rng)
 
 
-class _DealtEvenly(Family[Settings]):
-    """Deals the types like a pack of cards. Drawn at random, a third of them would miss a pack's worth of problems."""
-
-    def problem(self, settings: Settings, seed: int, index: int) -> list[Item]:
-        deal, place = divmod(index, len(TYPES))
-        dealt = Rng(self.name, self.version, seed, deal).shuffled(TYPES)[place]
-        return Family.problem(replace(self, make=partial(_make, dealt=dealt)), settings, seed, index)
-
-
-FAMILY: Family[Settings] = _DealtEvenly(
+FAMILY = DealtEvenly(
     name="combinatorics",
     version=1,
     summary=f"Counting problems of {len(TYPES)} types, each told in five forms.",
     settings=Settings,
     make=_make,
+    types=tuple(TYPES),
     forms=FORMS,
 )
