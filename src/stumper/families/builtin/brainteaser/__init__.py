@@ -1,9 +1,7 @@
 """Puzzles that rest on one insight, each at a size that enumeration can crack and a size that it cannot."""
 
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 
-from stumper.core.family import Family
 from stumper.core.item import Item
 from stumper.core.rng import Rng
 from stumper.core.settings import setting

@@ -1,9 +1,7 @@
 """Counting problems in five forms, after the Combi-Puzzles paper."""
 
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 
-from stumper.core.family import Family
 from stumper.core.item import Item
 from stumper.core.rng import Rng
 from stumper.core.settings import setting
