@@ -11,6 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from stumper.analysis.matrix import FEW_MODELS, Matrix, counted, listed, matrix_of
 from stumper.analysis.panels import PANEL_SIZES, Agreement, agreement_findings, agreement_of, near_copy_names
 from stumper.analysis.results import Results, Source, load_results
+from stumper.analysis.selection import selection_cautions
 from stumper.core.errors import InputError, unknown
 from stumper.stats.irt import Fit, fit_irt
 from stumper.stats.ranking import places, spearman
@@ -120,7 +121,7 @@ def irt(source: Source, kind: str = "2pl", *, by: str | None = None, seed: int =
         rank_correlations=correlations,
         moves=moves,
         findings=tuple(findings),
-        warnings=tuple(warnings),
+        warnings=(*selection_cautions(results), *warnings),
     )
 
 

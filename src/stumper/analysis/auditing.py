@@ -12,6 +12,7 @@ from stumper.analysis.clues import FACTORS, duplicates, option_counts, relation
 from stumper.analysis.matrix import FEW_MODELS, Matrix, counted, matrix_of
 from stumper.analysis.panels import PANEL_SIZES, near_copy_names
 from stumper.analysis.results import Source, load_results
+from stumper.analysis.selection import selection_cautions
 from stumper.analysis.suspects import DEFECTS, Evidence, Suspect, suspect_of
 from stumper.analysis.votes import votes_of
 from stumper.core.errors import InputError
@@ -103,7 +104,11 @@ def audit(
         validation=validation,
         removals=tuple(removals),
         findings=tuple(findings),
-        warnings=(*_warnings(matrix, evidence, len(unscored)), *(text for it in removals for text in it.warnings)),
+        warnings=(
+            *selection_cautions(results),
+            *_warnings(matrix, evidence, len(unscored)),
+            *(text for it in removals for text in it.warnings),
+        ),
     )
 
 

@@ -10,6 +10,7 @@ import polars as pl
 from stumper.analysis.matrix import counted, listed, scored_attempts
 from stumper.analysis.pairing import alone, by_cluster, pair_up, side_cells
 from stumper.analysis.results import Source, load_results
+from stumper.analysis.selection import selection_cautions
 from stumper.core.errors import InputError, unknown
 from stumper.stats.difference import paired_difference, unpaired_difference
 from stumper.stats.permutation import holm, mcnemar_test, shuffle_test, sign_flip_test
@@ -125,7 +126,7 @@ def compare(
         contrasts=tuple(contrasts),
         items=_gaps(*(everywhere[side] for side in pairs[0])) if len(pairs) == 1 else (),
         findings=tuple(_findings(contrasts, between, test, cluster)),
-        warnings=tuple(dict.fromkeys(warnings)),
+        warnings=(*selection_cautions(results), *dict.fromkeys(warnings)),
     )
 
 

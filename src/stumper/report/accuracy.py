@@ -7,6 +7,7 @@ import polars as pl
 
 from stumper.analysis.accuracy import accuracy
 from stumper.analysis.results import Results
+from stumper.analysis.selection import selection_cautions
 from stumper.core.errors import InputError
 from stumper.core.verdict import OUTCOMES, UNSCORED
 from stumper.report.charts import interval_chart
@@ -77,6 +78,7 @@ def cross_table(results: Results, by: Sequence[str], across: str) -> Table:
 def cautions(results: Results) -> Iterator[str]:
     """What a reader must know before trusting the numbers."""
     frame, spend = results.attempts, results.spend
+    yield from selection_cautions(results)
     if results.cells_not_run:
         yield f"{results.cells_not_run:,} cells of the study have not been run."
     if unscored := frame.filter(~pl.col("scored"))["outcome"].to_list():

@@ -8,6 +8,7 @@ from stumper.analysis.abilities import irt
 from stumper.analysis.auditing import audit
 from stumper.analysis.comparing import compare
 from stumper.analysis.results import Results
+from stumper.analysis.selection import unselected
 from stumper.core.errors import InputError
 from stumper.report.abilities import abilities_section
 from stumper.report.audits import audit_section
@@ -20,6 +21,7 @@ _MOST_SIDES, _FEWEST_MODELS, _FEWEST_ITEMS = 150, 3, 10
 
 
 def sections(results: Results) -> list[Section]:
+    results = unselected(results)
     scored, found = results.attempts.filter("scored"), []
     for between in ("model", "cohort", "condition", "form"):
         if between in scored.columns:

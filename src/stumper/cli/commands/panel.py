@@ -1,0 +1,46 @@
+"""`stumper panel`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stumper.cli.options import AsJson, assignments, names
+from stumper.core.errors import InputError
+
+app = typer.Typer()
+
+
+@app.command("panel")
+def panel(
+    sources: Annotated[list[str], typer.Argument(metavar="SOURCE...", help="Study databases or results files.")],
+    k: Annotated[str, typer.Option("-k", metavar="A,B", help="Repeats in each model's panel. By default all.")] = "",
+    selector: Annotated[
+        str, typer.Option(help="How best-of-n picks: shortest, longest, min:COLUMN or max:COLUMN.")
+    ] = "shortest",
+    where: Annotated[list[str] | None, typer.Option(metavar="TAG=A,B", help="Keep only these attempts.")] = None,
+    seed: Annotated[int, typer.Option(min=0, help="For draws, where there are too many panels to try all.")] = 0,
+    figure: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the figure: PNG, SVG or PDF.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Majority vote, best-of-n and pass@k, against the best single model."""
+    from dataclasses import asdict
+
+    from stumper.analysis import ensembles
+    from stumper.analysis.results import load_results
+    from stumper.report.tables import print_sections
+    from stumper.report.theme import save_chart
+    from stumper.report.topics.panels import panels_section
+
+    if not all(each.isdecimal() and len(each) < 9 for each in names(k)):
+        raise InputError(f"-k {k} must list whole numbers, such as -k 3,5.")
+    results = load_results(*sources).where(**assignments("--where", where))
+    found = ensembles.panel(results, k=[int(each) for each in names(k)], selector=selector, seed=seed)
+    section = panels_section(found)
+    if figure:
+        save_chart(section.figures[0], figure)
+    if as_json:
+        print(json.dumps(asdict(found), indent=2))
+    else:
+        print_sections([section])
