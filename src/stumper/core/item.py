@@ -13,7 +13,7 @@ class Item:
 
     `data` belongs to the checker and holds only JSON values. These keys mean the same everywhere:
     `candidates` (every possible answer, where the question names them without letters), `modulo`
-    (answers count modulo this), `evaluated` (a formula will not do) and `mistakes` (classic wrong
+    (answers count modulo this), `evaluated` (a formula will not do), `rounding` and `mistakes` (classic wrong
     answers, by the name of the mistake).
     """
 
