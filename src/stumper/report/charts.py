@@ -41,7 +41,7 @@ def curve_chart(setting: str, curves: Mapping[str, pl.DataFrame], caption: str) 
     with_tokens = any(rows["output_tokens"].sum() for rows in curves.values())
 
     def draw(figure: "Figure") -> None:
-        panels = figure.subplots(1, 1 + with_tokens, squeeze=False)[0]
+        panels = figure.subplots(1, 1 + with_tokens, squeeze=False, gridspec_kw={"wspace": 0.08})[0]
         lines = []
         for rows, colour, marker in zip(curves.values(), cycle(PALETTE), cycle(MARKERS), strict=False):
             x = rows.to_series()

@@ -77,6 +77,8 @@ def run(
     else:
         if summary:
             _show(summary)
+            page = html.resolve() if html else f"made by: stumper report {summary.database} --html report.html"
+            print(f"The full report is {page}")
         if outlook:
             from stumper.report.outlook import outlook_section
             from stumper.report.tables import print_sections

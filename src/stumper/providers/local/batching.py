@@ -8,6 +8,8 @@ from typing import Any
 BATCH_JOBS = 32
 BATCH_TOKENS = 20_000
 """Bounds the memory that a batch takes, counting its prompts and the longest replies allowed."""
+PROMPT_TOKENS = 2_500
+"""Reading prompts takes far more memory a token than writing does, and gains nothing from a larger batch."""
 SLACK = 24
 """CTranslate2 reads a batch at once up to its shortest prompt, and the rest slowly, a token at a time."""
 
@@ -27,12 +29,14 @@ def take_batch(waiting: Sequence[Job]) -> tuple[list[Job], list[Job]]:
     """The oldest job with those nearest to it in length, and the rest in their order."""
     length = len(waiting[0].prompt)
     batch: list[Job] = []
-    tokens = 0
+    tokens = prompt_tokens = 0
     for job in sorted(waiting, key=lambda job: abs(len(job.prompt) - length)):
         tokens += len(job.prompt) + job.limit
+        prompt_tokens += len(job.prompt)
         # Beside a prompt of one token, CTranslate2 would hand back the longer prompts as if they were replies.
         slack = SLACK if min(length, len(job.prompt)) > 1 else 0
-        if batch and (len(batch) == BATCH_JOBS or tokens > BATCH_TOKENS or abs(len(job.prompt) - length) > slack):
+        is_full = len(batch) == BATCH_JOBS or tokens > BATCH_TOKENS or prompt_tokens > PROMPT_TOKENS
+        if batch and (is_full or abs(len(job.prompt) - length) > slack):
             break
         batch.append(job)
     taken = {job.number for job in batch}
