@@ -39,6 +39,8 @@ def test_imported_responses_are_judged_and_a_new_judge_replaces_the_old(stumper,
         votes = json.loads(stumper(*command, "compatible:fair", "--json").stdout)["votes"]
         assert [vote["labels"]["judged_correct"] for vote in votes] == [True, True, False, True]
         assert column(db, "outcome") == {0: "correct", 1: "wrong", 2: "wrong", 3: "correct"}
+        assert "Imported labels outrank" in stumper(*command, "compatible:fair", "--prefix", "own_").stdout
+        assert (server.count, column(db, "own_correct")[1]) == (4, True)
         assert "Check --where" in stumper(*command, "compatible:harsh", "--where", "n=9", status=2).stderr
         assert "model-labelled" in stumper(*command, "compatible:harsh").stdout
     assert set(column(db, "outcome").values()) == {"wrong"}
@@ -90,6 +92,12 @@ def test_a_bad_row_is_named_and_nothing_is_stored(judged, tmp_path, row, message
     with pytest.raises(InputError, match=f"a.csv, line 3: .*{message}"):
         import_labels(judged, [tmp_path / "a.csv"])
     assert column(judged, "outcome")[0] == "wrong"
+
+
+def test_a_value_with_no_label_is_not_dropped_in_silence(judged, tmp_path):
+    (tmp_path / "a.csv").write_text("item,label,value\nq0,correct,1\nq1,,0\n")
+    with pytest.raises(InputError, match="line 3: it has a value and no label"):
+        import_labels(judged, [tmp_path / "a.csv"])
 
 
 def test_a_row_that_fits_several_attempts_says_what_would_part_them(tmp_path):

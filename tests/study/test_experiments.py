@@ -4,7 +4,8 @@ import tomllib
 
 import pytest
 
-from stumper import InputError, Study, load_results, run, write_report
+from stumper import InputError, Study, load_results, merge, run, write_report
+from stumper.report.topics.judged import sections
 from stumper.study.recipes import recipe
 from tests.support.judging import faultless, is_judged, number, shown, stories, study, tables
 from tests.support.loopback import Answer, Loopback
@@ -13,11 +14,14 @@ from tests.support.studies import served
 RECIPES = ["brute-force", "remedies", "self-correction", "rewriting", "summarising", "verifying"]
 
 
+def on(server, name, **parts):
+    written = tomllib.loads(recipe(name))
+    return Study(**written | {"models": [served(server, name=model["name"]) for model in written["models"]]} | parts)
+
+
 def play(name, folder, script=faultless, **parts):
     with Loopback(script) as server:
-        written = tomllib.loads(recipe(name))
-        models = [served(server, name=model["name"]) for model in written["models"]]
-        plan = Study(**written | {"models": models} | parts)
+        plan = on(server, name, **parts)
         done = run(plan, folder / "study.db", progress=False)
         assert done.stopped is None
         assert run(plan, done.database, progress=False).new_attempts == 0
@@ -37,8 +41,8 @@ def test_brute_force(tmp_path, items):
     found = tables(play("brute-force", tmp_path, items=items)[0])
     accuracy = [picked(row, "correct", "all") for row in found["Accuracy by prompt"]]
     assert accuracy == [["8", "12"], ["8", "12"], ["11", "11"], ["11", "11"]]
-    square = found["Brute force: the model against the human solution"][0]
-    assert picked(square, "both", "model only", "human only", "neither") == [
+    square = found["Brute force: the model against the reference solution"][0]
+    assert picked(square, "both", "model only", "reference only", "neither") == [
         "3 (25.0%)",
         "3 (25.0%)",
         "0 (0.0%)",
@@ -71,6 +75,14 @@ def test_self_correction(tmp_path, items):
     ]
     assert found["Told that the true solution is wrong"][0]["false confession"] == "50.0%"
     assert len(load_results(done).attempts) == 12
+
+
+def test_with_no_wrong_solution_the_report_says_which_stages_were_idle(tmp_path):
+    done, _ = play("self-correction", tmp_path, items=stories()[1:3])
+    assert sections(load_results(done))[-1].findings == [
+        "These stages have had nothing to work on: correctness, self-correction, correction, swapped-correction, "
+        "confession."
+    ]
 
 
 def test_every_model_can_be_shown_one_donors_mistakes(tmp_path):
@@ -112,6 +124,20 @@ def test_summarising(tmp_path, items):
         "50.0% of 4",
     ]
     assert picked(found["Prompts on matched items"][0], "condition", "items") == ["from-summary", "12"]
+
+
+@pytest.mark.parametrize("name", ["rewriting", "summarising", "verifying"])
+def test_shards_merged_and_finished_report_as_one_run_does(name, tmp_path):
+    def sorted_tables(database):
+        return {title: sorted(map(str, rows)) for title, rows in tables(database).items()}
+
+    whole, _ = play(name, tmp_path, items=stories(7, gold=name == "verifying"))
+    with Loopback(faultless) as server:
+        plan = on(server, name, items=stories(7, gold=name == "verifying"))
+        shards = [run(plan, tmp_path / f"{n}.db", shard=f"{n}/2", progress=False).database for n in (1, 2)]
+        merge(shards, tmp_path / "both.db")
+        assert run(plan, tmp_path / "both.db", progress=False).stopped is None
+    assert sorted_tables(tmp_path / "both.db") == sorted_tables(whole)
 
 
 def test_verifying(tmp_path):

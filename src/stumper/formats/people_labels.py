@@ -43,7 +43,9 @@ def read_people_labels(source: str | Path, kinds: Mapping[str, Kind]) -> Iterato
         seen |= dict.fromkeys(row.cells)
         columns = find_columns(row.cells, _COLUMNS)
         cells = {by_folded[folded(column)]: column for column in row.cells if folded(column) in by_folded}
-        if "value" in columns and (name := row.text(columns.get("label"))):
+        if "value" in columns and not missing(row.text(columns["value"])) and (not cells or "label" in columns):
+            if not (name := row.text(columns.get("label"))):
+                raise row.fault("it has a value and no label. Name the label in a column called label.")
             if folded(name) not in by_folded:
                 raise row.fault(f"unknown label {name!r:.40}. {suggestion(name, kinds)}")
             cells[by_folded[folded(name)]] = columns["value"]
@@ -53,7 +55,7 @@ def read_people_labels(source: str | Path, kinds: Mapping[str, Kind]) -> Iterato
                 yield Given(row, _about(row, columns), row.text(columns.get("person")), name, value)
     if not found:
         raise InputError(
-            f"{source}: it holds no labels; its columns are {listed(seen) or 'missing'}. "
+            f"{source}: it holds no labels{f' under {listed(seen)}' * bool(seen)}. "
             f"Fill in a column named after a label: {', '.join(kinds)}."
         )
 

@@ -1,5 +1,6 @@
 """The stage that asks judges for labels, as a prompt file says."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -36,7 +37,7 @@ class Judge(Following, Stage):
     prompt: str
     reference: bool = False
     """Judge each item's reference solution as if it were a response."""
-    prefix: str = Field(default="", pattern=r"^([a-z][a-z0-9_]*)?$")
+    prefix: str = ""
     """Put before the name of each label."""
     thinking: bool = False
     """Show the response's thinking too."""
@@ -54,6 +55,8 @@ class Judge(Following, Stage):
     @model_validator(mode="after")
     def _read_the_prompt(self) -> Self:
         self._title, self._prompt = read_prompt(JudgePrompt, "judges", self.prompt, study_folder())
+        if not re.fullmatch(r"([a-z][a-z0-9_]*)?", self.prefix):
+            raise InputError("the prefix must be in small letters, digits and _, such as second_.")
         if self.reference and self._prompt.needs & {"response", "solution", "earlier"} != {"response"}:
             raise InputError("reference = true needs a prompt that shows a {response} and no {solution}. Remove it.")
         return self
@@ -107,7 +110,7 @@ class Judge(Following, Stage):
                     texts, letters = texts | {"candidates": _lettered(listed)}, list(ascii_uppercase[: len(listed)])
                     fields = {name: field | {"choices": letters} for name, field in fields.items()}
                 asked = Item(
-                    id=f"{item.id}#{prefix}{self._title}" + (f":{parent}" if parent else ""),
+                    id=f"{item.id}#{self._title}:{parent or ('reference' if self.reference else 'item')}",
                     question=prompt.text(texts),
                     gold=gold,
                     checker="judge",

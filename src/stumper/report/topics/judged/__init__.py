@@ -24,10 +24,22 @@ def sections(results: Results) -> list[Section]:
         experiments.summary_section(results, found),
         labels.pick_section(found),
         labels.other_section(results, found),
-        review_section(reviews(results, found)),
+        review_section(reviews(results, found)) if results.databases else None,
         judges.section(found),
+        _idle_section(results),
     ]
     return [section for section in every if section]
+
+
+def _idle_section(results: Results) -> Section | None:
+    """A later stage picks from earlier results, and may find none."""
+    idle = []
+    for path in results.databases:
+        with reading(path) as db:
+            query = "SELECT name FROM stages WHERE NOT EXISTS (SELECT 1 FROM plan WHERE stage = name) ORDER BY rowid"
+            idle += [name for (name,) in db.execute(query)]
+    finding = f"These stages have had nothing to work on: {', '.join(dict.fromkeys(idle))}."
+    return Section("Idle stages", [finding]) if idle else None
 
 
 def _labels_first(results: Results, found: Judging) -> Results:

@@ -106,7 +106,7 @@ def trust(judging: Judging, name: str) -> str:
     judges, versions = ({getattr(vote, key) for vote in cast} for key in ("judge", "prompt_version"))
     givers = [f"people ({len(kinds[PEOPLE]):,})"] if kinds.get(PEOPLE) else []
     givers += ["the imported source"] * bool(kinds.get(IMPORTED) or not cast)
-    givers += [f"the judge {' and '.join(sorted(judges))} (model-labelled, {', '.join(sorted(versions))})"] * bool(cast)
+    givers += [f"{' and '.join(sorted(judges))} (model-labelled, {', '.join(sorted(versions))})"] * bool(cast)
     subject = "A mark that the checker did not give" if name == JUDGED_CORRECT else f"The label {name}"
     notes = [f"{subject} is from {', else '.join(givers)}."]
     for found in (each for each in judging.agreements if each.label == name):

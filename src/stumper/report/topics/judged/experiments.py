@@ -67,8 +67,8 @@ def rewriting_section(results: Results, judging: Judging) -> Section | None:
         Table("Flips", [*keys, "of", *_FLIPS], flips, note="With repeats, an item is right if most of them are."),
     ]
     findings = [
-        f"With rewriting, {name_of({key: each.place[key] for key in keys})} goes from {round(side.before, 1):g} to "
-        f"{round(side.after, 1):g} of {'all ' * (name == 'all')}{side.items:,}{' answered' * (name != 'all')} "
+        f"Rewriting takes {name_of({key: each.place[key] for key in keys})} from {round(side.before, 1):g} right to "
+        f"{round(side.after, 1):g}, of {'all ' * (name == 'all')}{side.items:,}{' answered' * (name != 'all')} "
         f"(p {'' if side.p < 0.001 else '= '}{change_cells(side)[-1]})."
         for each in sorted(found, key=lambda each: -each.all_items.items)[:3]
         for name, side in _denominators(each).items()

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from stumper.analysis.judging import Agreement, Judging
+from stumper.analysis.judging import IMPORTED, JUDGES, Agreement, Judging
 from stumper.report.section import Section, Table, whole
 from stumper.report.topics.judged.cells import kappa_text, raw_text
 from stumper.store.labels import majority
@@ -58,6 +58,12 @@ def _warnings(judging: Judging) -> Iterator[str]:
     tied = [name for (_, name), cast in panels.items() if cast and majority([it.labels[name] for it in cast]) is None]
     if tied:
         yield f"{len(tied):,} labels are left out because the votes tie. An odd number of votes avoids most ties."
+    for name, kinds in judging.said.items():
+        if outranked := len(kinds.get(JUDGES, {}).keys() & kinds.get(IMPORTED, {}).keys()):
+            yield (
+                f"Imported labels outrank the judges' {name} on {outranked:,} subjects. "
+                "To report the judges' own, run them again with a prefix: it makes no new call."
+            )
     versions: dict[str, set[str]] = defaultdict(set)
     for (_, name), cast in panels.items():
         versions[name] |= {vote.prompt_version for vote in cast}

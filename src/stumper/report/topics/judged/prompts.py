@@ -127,8 +127,9 @@ def _findings(
         place, base, found = max(changes, key=lambda each: abs(each[2].gain.value))
         if found.gain.value:
             yield (
-                f"Of {len(changes):,} changes of prompt, the largest is from {base} to {name_of(place)}: "
-                f"{change_cells(found)[3]} points on {found.items:,} matched items."
+                f"The largest change of prompt, of {len(changes):,}, is from {base} to {place['condition']} for "
+                f"{name_of(place | {'condition': None})}: {change_cells(found)[3]} points on {found.items:,} "
+                "matched items."
             )
         else:
             yield "No change of prompt moves accuracy on matched items."
