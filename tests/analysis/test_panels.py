@@ -63,7 +63,7 @@ def test_a_selector_that_knows_the_gold_is_refused(results, selector):
 
 def test_the_report_names_the_selector_and_marks_the_ceiling(results):
     [table] = sections(load_results(results(*THREE)))[0].tables
-    assert "pass@k (ceiling)" in table.headings
+    assert [row[3] for row in table.rows] == ["vote", "best-of-n", "pass@k (ceiling)"]
     assert "lowest output_tokens" in table.note
     assert sections(load_results(results(*THREE[:2]))) == []
 

@@ -1,6 +1,7 @@
 """Scripted servers stand in for models."""
 
 import json
+import re
 
 import pytest
 
@@ -12,8 +13,10 @@ from stumper.report.accuracy import cautions
 from stumper.report.topics.cascades import sections
 from stumper.store.database import writing
 from stumper.store.labels import add_label
+from stumper.study.recipes import recipe
 from stumper.study.trails import stated_answer
 from tests.support.loopback import Answer, Fault, Loopback
+from tests.support.needs import program
 from tests.support.studies import served
 
 PRICES = {"small": 1, "large": 10, "huge": 100}
@@ -69,6 +72,8 @@ def test_an_item_moves_on_only_after_failing():
     assert section.tables[0].rows[1][5] == "75.0%*"
     assert section.tables[1].rows == [["q10", "10", "1: 99; 2: 99"]]
     assert "the gold may be wrong" in section.findings[-1]
+    assert cascades(results.where(model="small")) == []
+    assert [step.reached for step in cascades(results.where(item=["q1", "q7"]))[0].steps] == [2, 1]
     assert "conditional" in next(cautions(results))
     assert unselected(results).attempts["model"].to_list() == ["small"] * 10
 
@@ -175,6 +180,7 @@ def test_one_model_under_two_names_cannot_agree_with_itself():
         ("The answer is **Paris**.", "Paris"),
         ("<think>Final answer: 3</think>Final answer: x^2+1", "x^2+1"),
         ("42", "42"),
+        ("Final answer: x = 1 or x = 2", "x = 1 or x = 2"),
         ("<think>Final answer: 3", None),
         ("Answer: 12 or 13", None),
         ("Final answer: unknown", None),
@@ -207,6 +213,31 @@ def test_bad_steps_are_refused_before_any_call(stage, words):
     with Loopback(str) as server, pytest.raises(InputError, match=words):
         funnel(cascade(server, stage=stage))
     assert server.count == 0
+
+
+def test_the_ready_study_goes_from_no_tools_to_a_calculator_to_python(tmp_path):
+    def script(call):
+        """Small numbers need the calculator, and large ones Python."""
+        sum = re.search(r"What is (.*?)\?", call.prompt)[1]
+        tools = [tool["function"] for tool in call.body.get("tools", ())]
+        if call.tool_results:
+            return "Final answer: " + re.search(r"\d+", call.tool_results[-1])[0]
+        if not tools or (tools[0]["name"] != "python" and len(sum) > 10):
+            return "Final answer: 0"
+        argument = f"print({sum})" if tools[0]["name"] == "python" else sum
+        return Answer(tool_calls=[(tools[0]["name"], {tools[0]["parameters"]["required"][0]: argument})])
+
+    program("bwrap")
+    with Loopback(script) as server:
+        text = re.sub(r'id = "local:(.*)"', rf'id = "compatible:\1"\nbase_url = "{server.url}"', recipe("cascade"))
+        (tmp_path / "ready.toml").write_text(text)
+        found = funnel("ready.toml")
+    assert [(step.condition, step.solved) for step in found.steps[:3]] == [
+        ("no-tools", 0),
+        ("calculator", 4),
+        ("python", 4),
+    ]
+    assert [step.reached for step in found.steps[3:]] == [0, 0, 0]
 
 
 def test_the_command_lists_every_passage(stumper):

@@ -152,13 +152,13 @@ def test_each_problem_is_put_in_one_form_and_forbidden_levels_are_skipped():
     def knows(call):
         digits = digits_in(call)
         if digits not in golds:
-            settings = {"digits": digits, "terms": 100, "operations": "*"}
-            golds[digits] = {item.question: item.gold for item in generate("arithmetic", 30, settings=settings)}
+            settings = {"digits": digits, "terms": 20, "operations": "*"}
+            golds[digits] = {item.question: item.gold for item in generate("arithmetic", 20, settings=settings)}
         return f"Final answer: {golds[digits][call.prompt]}"
 
     with Loopback(knows) as server:
-        [found] = search(server, settings={"terms": 100, "operations": "*"}).thresholds
-    assert (found.status, found.hardest) == ("never_breaks", 40)
+        [found] = search(server, settings={"terms": 20, "operations": "*"}).thresholds
+    assert (found.status, found.hardest) == ("never_breaks", 200)
 
 
 def staged(*models):

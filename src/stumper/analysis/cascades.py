@@ -99,6 +99,7 @@ def _funnel(stored: StoredStage, results: Results) -> Iterator[Funnel]:
     rows = {row["attempt"]: row for row in results.attempts.iter_rows(named=True)}
     trails: dict[tuple[str, int], Trail] = {}
     not_run: defaultdict[tuple[str, int], list[int]] = defaultdict(list)
+    hidden = set()
     with reading(stored.database) as db:
         defined = definitions(db, "condition")
         # Unchecked, since checking one that runs Python would need the sandbox.
@@ -109,12 +110,15 @@ def _funnel(stored: StoredStage, results: Results) -> Iterator[Funnel]:
                 if row := rows.get(attempt.id):
                     trail = trails.setdefault((item.id, attempt.cell.repeat), Trail(item))
                     trail.add(step, maker, attempt, row["outcome"], row["answer"])
+                else:
+                    hidden.add((item.id, attempt.cell.repeat))
             for cell, outcome, _cost in plans.standings(db, stage.name, step):
                 if outcome is None:
                     item = contents.get_item(db, cell.item)
                     trails.setdefault((item.id, cell.repeat), Trail(item))
                     not_run[item.id, cell.repeat].append(step)
-    if not any(trail.tries for trail in trails.values()):
+    # A filter may leave out whole items, but a funnel with some of its steps left out would mislead.
+    if hidden & trails.keys() or not any(trail.tries for trail in trails.values()):
         return
     pending = [step for steps in not_run.values() for step in steps]
     steps = [_step(at, *each, list(trails.values()), rows, pending.count(at)) for at, each in enumerate(order)]

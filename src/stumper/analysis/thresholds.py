@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import bdtr, bdtrc, stdtrit
+from scipy.special import bdtr, bdtrc
 
 from stumper.analysis.failing import STYLES, style_of
 from stumper.analysis.results import Source, load_results
@@ -23,6 +23,7 @@ from stumper.study.stages.frontier import Frontier
 
 _CURVE_POINTS = 60
 _MISFIT = 0.002
+_MOST_LENGTHS = 2000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +36,7 @@ class Level:
     high: float | None
     chance: float
     output_tokens: float | None
-    """The mean of the correct attempts."""
+    """The median of the correct attempts."""
     failures: dict[str, int]
 
 
@@ -114,6 +115,9 @@ def _threshold(stage: Frontier, model: str, condition: str, marks: Sequence[_Mar
     if known and status == "unsettled" and not min(fit.counts) <= (threshold or 0) <= max(fit.counts):
         threshold = None  # Outside the levels tested it would be the prior's guess.
     past = [each for each in marks if ladder.place(each.level) >= places[1]]
+    # Past the threshold, many right answers to an item that can be guessed are luck.
+    guessable = any(each.chance for each in fit.counts.values())
+    earned = [each for each in marks if not guessable or ladder.place(each.level) <= places[1]]
     costs = [each.entry.attempt.cost_usd for each in marks]
     blocked = wall(stage, results, ladder.sign)
     return Threshold(
@@ -130,7 +134,7 @@ def _threshold(stage: Frontier, model: str, condition: str, marks: Sequence[_Mar
         hardest=ladder.hardest,
         calls=len(marks),
         cost_usd=None if None in costs else sum(filter(None, costs), 0.0),
-        tokens_per_step=_tokens_per_step(marks),
+        tokens_per_step=_tokens_per_step(earned),
         failures=_failures(past),
         warnings=list(_warnings(fit, marks, blocked, stage.setting[0])),
         levels=list(_levels(fit, marks)),
@@ -163,19 +167,15 @@ def _lengths(marks: Sequence[_Marked]) -> list[tuple[float, int]]:
 
 
 def _tokens_per_step(marks: Sequence[_Marked]) -> Estimate | None:
-    """The least-squares slope. Longer replies vary more, so its error is the sandwich estimate HC3."""
-    levels, tokens = np.array(_lengths(marks), dtype=float).reshape(-1, 2).T
+    """Theil and Sen's median slope, which a few lucky guesses or runaway replies do not move."""
+    from scipy.stats import theilslopes
+
+    levels, tokens = np.array(_lengths(marks)[-_MOST_LENGTHS:], dtype=float).reshape(-1, 2).T
     if len(levels) < 5 or levels.min() == levels.max():
         return None
-    centred = levels - levels.mean()
-    weights = centred / (centred @ centred)
-    slope = float(weights @ tokens)
-    free = 1 - 1 / len(levels) - centred * weights
-    if free.min() < 1e-9:  # One reply alone sets the slope.
-        return None
-    error = np.linalg.norm(weights * (tokens - tokens.mean() - slope * centred) / free)
-    reach = float(stdtrit(len(levels) - 2, 0.975) * error)
-    return Estimate(slope, slope - reach, slope + reach)
+    with np.errstate(invalid="ignore"):
+        slope, _, low, high = map(float, theilslopes(tokens, levels))
+    return Estimate(slope, *(bound if np.isfinite(bound) else slope for bound in (low, high)))
 
 
 def _levels(fit: Fit, marks: Sequence[_Marked]) -> Iterator[Level]:
@@ -192,7 +192,7 @@ def _levels(fit: Fit, marks: Sequence[_Marked]) -> Iterator[Level]:
             low=low,
             high=high,
             chance=counts.chance if counts else 0.0,
-            output_tokens=sum(tokens) / len(tokens) if tokens else None,
+            output_tokens=float(np.median(tokens)) if tokens else None,
             failures=_failures(here),
         )
 

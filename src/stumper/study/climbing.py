@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from stumper.core.errors import InputError
+from stumper.core.errors import InputError, StumperError
 from stumper.core.item import Item
 from stumper.core.model import Model
 from stumper.core.verdict import UNSCORED
@@ -61,14 +61,14 @@ class Stock:
         self._made: dict[float, tuple[list[Item], Iterator[Item]]] = {}
 
     def item(self, level: float, number: int) -> Item | None:
-        """None if the level has no more."""
+        """None if the level has no more, or the family cannot make one there."""
         if level not in self._made:
             self._made[level] = [], self._problems(level)
         made, rest = self._made[level]
         try:
             while len(made) <= number:
                 made.append(next(rest))
-        except (StopIteration, InputError):
+        except (StopIteration, StumperError):
             if not any(made for made, _ in self._made.values()):
                 raise
             return None

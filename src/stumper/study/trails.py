@@ -11,7 +11,7 @@ from stumper.grading import equivalent, grade, marked, visible
 _NO_ANSWER = re.compile(
     r"\b(?:unknown|unclear|unsure|uncertain|undetermined|unable|insufficient|sorry|cannot|n/a|maybe"
     r"|no (?:answer|idea)|not (?:sure|known|enough|established|determined|available|found))\b"
-    r"|\bor\b|\bI(?: am|'m| do| have| give)|n['’]t\b|\?",
+    r"|\A[^=<>]*\bor\b|\bI(?: am|'m| do| have| give)|n['’]t\b|\?",
     re.IGNORECASE,
 )
 _BARE_WORDS = 3

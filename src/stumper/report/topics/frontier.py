@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle, groupby
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from stumper.analysis.failing import STYLES
 from stumper.analysis.results import Results
 from stumper.analysis.thresholds import Threshold, thresholds
@@ -14,7 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_MOST_DETAILED = 4
+_MOST_DETAILED, _MOST_ROWS = 4, 14
 _METHOD = "The threshold is where half the items are solved, lucky guesses aside. Failures are counted from there on."
 
 
@@ -72,10 +74,8 @@ def _manner(it: Threshold) -> Iterator[str]:
         cut = it.failures.get("out_of_output", 0) > total / 2
         yield f"{'Past that it' if it.threshold else 'It'} fails by {ways}." + " A higher max_tokens may move it." * cut
     if slope := it.tokens_per_step:
-        yield (
-            f"A right answer takes {_figure(slope.value)} more output tokens for each step of {it.setting} "
-            f"({_figure(slope.low)} to {_figure(slope.high)})."
-        )
+        bounds = f" ({_figure(slope.low)} to {_figure(slope.high)})" * (slope.low < slope.high)
+        yield f"A right answer takes {_figure(slope.value)} more output tokens for each step of {it.setting}{bounds}."
 
 
 def _summary(named: Sequence[tuple[str, Threshold]]) -> Table:
@@ -97,15 +97,15 @@ def _summary(named: Sequence[tuple[str, Threshold]]) -> Table:
 
 
 def _levels(name: str, it: Threshold) -> Table:
+    """Many levels, each with an attempt or two, are pooled with their neighbours."""
     styles = [style for style in STYLES if any(style in each.failures for each in it.levels)]
-    rows = [
-        [
-            f"{each.level:,g}",
-            percent(each.correct / each.scored if each.scored else None),
-            *map(whole, (each.n, each.correct, *(each.failures.get(style, 0) for style in styles))),
-        ]
-        for each in it.levels
-    ]
+    size, rows = -(-len(it.levels) // _MOST_ROWS), []
+    for start in range(0, len(it.levels), size):
+        band = it.levels[start : start + size]
+        n, scored, correct = (sum(getattr(each, count) for each in band) for count in ("n", "scored", "correct"))
+        failures = (sum(each.failures.get(style, 0) for each in band) for style in styles)
+        span = "–".join(dict.fromkeys(f"{each.level:,g}" for each in (band[0], band[-1])))
+        rows.append([span, percent(correct / scored if scored else None), *map(whole, (n, correct, *failures))])
     headings = [it.setting, "accuracy", "n", "correct", *(style.replace("_", " ") for style in styles)]
     return Table(f"Levels tested for {name}", headings, rows)
 
@@ -142,7 +142,9 @@ def _chart(named: Sequence[tuple[str, Threshold]]) -> Chart:
             panels[0].scatter(*zip(*seen, strict=True), color=colour, marker=marker, alpha=0.6, lw=0, clip_on=False)
             if it.threshold is not None:
                 span = (min(x) if it.low is None else it.low, max(x) if it.high is None else it.high)
-                height = min(it.curve, key=lambda point: abs(point.level - (it.threshold or 0))).accuracy
+                height = np.interp(
+                    it.threshold, *np.transpose(sorted((point.level, point.accuracy) for point in it.curve))
+                )
                 panels[0].plot(span, [height] * 2, color=colour, marker="|", markersize=9, linewidth=2)
                 panels[0].vlines(it.threshold, 0, height, color=colour, linestyle=":")
             if with_tokens and (

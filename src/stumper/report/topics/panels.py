@@ -37,25 +37,34 @@ def panels_section(found: Panels) -> Section:
     named = [(_name(each) + f" ({each.condition})" * several, each) for each in found.panels]
     priced = any(each.cost_usd for each in found.panels)
     ranked = any(each.best_of_n for each in found.panels)
-    rows = [
-        [
-            *(name, whole(it.items), percent(it.best_accuracy)),
-            *(_cell(score) for score in (it.vote, *[it.best_of_n] * ranked, it.pass_at_k)),
-            *[dollars(it.cost_usd)] * priced,
-        ]
-        for name, it in named
+    rows = []
+    for name, it in named:
+        about = [name, whole(it.items), percent(it.best_accuracy), *[dollars(it.cost_usd)] * priced]
+        for method, score in (("vote", it.vote), ("best-of-n", it.best_of_n), ("pass@k (ceiling)", it.pass_at_k)):
+            if score:
+                rows.append([*about, method, percent(score.accuracy.value), *_gain(score)])
+                about = [""] * len(about)
+    headings = [
+        "panel",
+        "items",
+        "best single",
+        *["cost an item"] * priced,
+        "method",
+        "accuracy",
+        "gain",
+        "95% interval",
     ]
-    headings = ["panel", "items", "best single", "vote", *["best-of-n"] * ranked, "pass@k (ceiling)"]
     note = (
-        "In brackets, points over the best single model, with the 95% interval. Ties are broken at random. "
+        "The gain is in points over one attempt of the best single model. Ties are broken at random. "
         + f"Best-of-n picks the answer with {found.selector}. " * ranked
         + "pass@k counts an item if any attempt is right, which only someone who knows the gold can attain."
     )
-    table = Table("Panels", [*headings, *["cost an item"] * priced], rows, note=note)
+    table = Table("Panels", headings, rows, [each not in ("panel", "method") for each in headings], note)
     name, best = max(named, key=lambda each: each[1].vote.accuracy.value)
+    gain, interval = _gain(best.vote)
     findings = [
-        f"The best vote, of {name}, scores {_cell(best.vote)}, against {percent(best.best_accuracy)} for one attempt "
-        f"of the best single model, {best.best_model}."
+        f"The best vote, of {name}, scores {percent(best.vote.accuracy.value)}: {gain} points ({interval}) "
+        f"against one attempt of the best single model, {best.best_model}."
     ]
     return Section("Panels", findings, [table], [_chart(named[:_MOST_DRAWN], ranked)], found.warnings)
 
@@ -64,11 +73,9 @@ def _name(it: Panel) -> str:
     return f"{it.k} models" if len(it.models) > 1 else f"{it.models[0]} × {it.k}"
 
 
-def _cell(score: Score | None) -> str:
-    if score is None:
-        return "–"
+def _gain(score: Score) -> tuple[str, str]:
     gain, low, high = (f"{round(100 * each, 1) + 0:+.1f}" for each in vars(score.gain).values())
-    return f"{percent(score.accuracy.value)} ({gain}; {low} to {high})"
+    return gain, f"{low} to {high}"
 
 
 def _chart(named: Sequence[tuple[str, Panel]], ranked: bool) -> Chart:
