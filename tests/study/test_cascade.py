@@ -9,7 +9,7 @@ from stumper import Condition, InputError, Item, Price, Study, load_results, mer
 from stumper.analysis.cascades import cascades
 from stumper.analysis.selection import unselected
 from stumper.core.attempt import Label
-from stumper.report.accuracy import cautions
+from stumper.report.accuracy import accuracy_section
 from stumper.report.topics.cascades import sections
 from stumper.store.database import writing
 from stumper.store.labels import add_label
@@ -74,7 +74,8 @@ def test_an_item_moves_on_only_after_failing():
     assert "the gold may be wrong" in section.findings[-1]
     assert cascades(results.where(model="small")) == []
     assert [step.reached for step in cascades(results.where(item=["q1", "q7"]))[0].steps] == [2, 1]
-    assert "conditional" in next(cautions(results))
+    pooled = accuracy_section(results, ["model"])
+    assert (pooled.findings, "conditional" in pooled.warnings[0]) == ([], True)
     assert unselected(results).attempts["model"].to_list() == ["small"] * 10
 
 

@@ -32,7 +32,9 @@ def accuracy_section(results: Results, by: Sequence[str], across: str | None = N
     scored = frame.filter(pl.col("scored") > 0)
     names = [_name(row, _varying(scored, keys)) for row in scored.iter_rows(named=True)]
     figures = [interval_chart(names, scored)] if 1 < len(scored) <= 40 else []
-    return Section("Accuracy", list(_findings(scored, names)), tables, figures, list(cautions(results)))
+    # Rates over items that were picked by result make no headline, since it would be read without its warning.
+    findings = [] if any(selection_cautions(results)) else list(_findings(scored, names))
+    return Section("Accuracy", findings, tables, figures, list(cautions(results)))
 
 
 def accuracy_table(frame: pl.DataFrame, title: str = "Accuracy") -> Table:
