@@ -12,11 +12,15 @@ if TYPE_CHECKING:
     from stumper.analysis.abilities import irt as irt
     from stumper.analysis.accuracy import accuracy as accuracy
     from stumper.analysis.auditing import audit as audit
+    from stumper.analysis.cascades import cascades as cascades
     from stumper.analysis.comparing import compare as compare
+    from stumper.analysis.ensembles import panel as panel
+    from stumper.analysis.frontier import frontier as frontier
     from stumper.analysis.insight import insight_gaps as insight_gaps
     from stumper.analysis.planning import sample_size as sample_size
     from stumper.analysis.results import Results as Results
     from stumper.analysis.results import load_results as load_results
+    from stumper.analysis.thresholds import thresholds as thresholds
     from stumper.core.errors import InputError as InputError
     from stumper.core.errors import StumperError as StumperError
     from stumper.core.family import Family as Family
@@ -48,12 +52,16 @@ __version__ = VERSION
 
 _EXPORTS = {
     "analysis.abilities": ["irt"],
+    "analysis.accuracy": ["accuracy"],
     "analysis.auditing": ["audit"],
+    "analysis.cascades": ["cascades"],
     "analysis.comparing": ["compare"],
+    "analysis.ensembles": ["panel"],
+    "analysis.frontier": ["frontier"],
     "analysis.insight": ["insight_gaps"],
     "analysis.planning": ["sample_size"],
-    "analysis.accuracy": ["accuracy"],
     "analysis.results": ["Results", "load_results"],
+    "analysis.thresholds": ["thresholds"],
     "core.errors": ["InputError", "StumperError"],
     "core.family": ["Family"],
     "core.item": ["Item"],

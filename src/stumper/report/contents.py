@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from importlib import import_module
 
 from stumper.analysis.results import Results
+from stumper.analysis.selection import unselected
 from stumper.core.errors import InputError
 from stumper.report import topics
 from stumper.report.accuracy import accuracy_section
@@ -44,4 +45,7 @@ def main_sections(results: Results, view: View) -> list[Section]:
 def all_sections(results: Results, view: View) -> list[Section]:
     by, across = view.on(results)
     first, *own = main_sections(results, view)
-    return [first, *sweep_sections(results, view.against), *own, *breakdown_section(results, [*by, across])]
+    # Items that a stage picked by their results would bend a plain curve, so they have sections of their own.
+    plain = unselected(results)
+    curves = sweep_sections(results if view.against else plain, view.against)
+    return [first, *curves, *own, *breakdown_section(plain, [*by, across])]
