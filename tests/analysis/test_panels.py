@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -59,6 +60,14 @@ def test_marks_alone_give_a_lower_bound_and_say_so(results):
 def test_a_selector_that_knows_the_gold_is_refused(results, selector):
     with pytest.raises(InputError, match="selector"):
         panel(results(*THREE), selector=selector)
+
+
+def test_a_label_can_select_unless_its_judge_saw_the_gold(results):
+    found = load_results(results(*THREE))
+    labelled = replace(found, everything=found.everything.with_columns(sure="output_tokens", judged_correct="correct"))
+    assert panel(labelled, selector="max:sure").panels[0].best_of_n.accuracy.value == 0.75
+    with pytest.raises(InputError, match="saw the gold"):
+        panel(labelled, selector="max:judged_correct")
 
 
 def test_the_report_names_the_selector_and_marks_the_ceiling(results):

@@ -7,7 +7,7 @@ import polars as pl
 from stumper.analysis.results import SCHEMA, Results
 from stumper.core.errors import InputError
 from stumper.store.database import reading
-from stumper.store.labels import labels_by_attempt
+from stumper.store.labels import JUDGED_CORRECT, labels_by_attempt
 
 _SHORTHAND = {"shortest": "min:output_tokens", "longest": "max:output_tokens"}
 _MEASURED = ("output_tokens", "reasoning_tokens", "seconds", "cost_usd")
@@ -38,6 +38,8 @@ def read_selector(results: Results, spelled: str) -> Selector:
             f"the selector {spelled!r} must be shortest, longest, min:COLUMN or max:COLUMN, such as max:confidence."
         )
     column = results.column(name)
+    if column.endswith(JUDGED_CORRECT):
+        raise InputError(f"{column} cannot be a selector: its judge saw the gold, and such a pick is pass@k.")
     if column not in _MEASURED and not _is_label(results, column):
         raise InputError(
             f"{column} cannot be a selector: it is neither a label nor one of {', '.join(_MEASURED)}. "
