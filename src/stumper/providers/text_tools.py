@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -17,7 +17,7 @@ You can use these tools:
 {tools}
 
 To use one, write a line of this form and stop. Write several lines to make several calls.
-<tool_call>{{"name": "TOOL", "arguments": {{"ARGUMENT": "VALUE"}}}}</tool_call>
+<tool_call>{form}</tool_call>
 Each result comes back between <tool_response> tags."""
 
 
@@ -25,9 +25,11 @@ def in_text(request: Request) -> Request:
     """The same conversation with its tools and results as plain messages. A reply's own text holds its calls."""
     if not request.tools:
         return request
-    messages = list(_plain_messages(request))
-    first = next(place for place, message in enumerate(messages) if message.role == "user")
-    instructions = _INSTRUCTIONS.format(tools="\n".join(map(_described, request.tools)))
+    first = next(place for place, message in enumerate(request.messages) if message.role == "user")
+    shown = request.settings.get("demonstration")
+    whole = [*request.messages[:first], *(_demonstration(**shown) if shown else ()), *request.messages[first:]]
+    messages = list(_plain_messages(whole))
+    instructions = _INSTRUCTIONS.format(tools="\n".join(map(_described, request.tools)), form=_form(request.tools[0]))
     messages[first] = replace(messages[first], text=f"{instructions}\n\n{messages[first].text}")
     # Left to go on, a model would make up the result.
     return replace(request, messages=tuple(messages), tools=(), stop=(*request.stop, _RESULT))
@@ -47,8 +49,22 @@ def _described(tool: Tool) -> str:
     return f"- {tool.name}: {tool.description} Arguments: {json.dumps(tool.parameters.get('properties', {}))}"
 
 
-def _plain_messages(request: Request) -> Iterator[Message]:
-    for are_results, run in groupby(request.messages, lambda message: message.role == "tool"):
+def _form(tool: Tool) -> str:
+    return json.dumps({"name": tool.name, "arguments": dict.fromkeys(tool.parameters.get("required", ()), "...")})
+
+
+def _demonstration(question: str, call: object, result: str) -> list[Message]:
+    """A small model copies instructions out, but follows an exchange that it has seen."""
+    return [
+        Message("user", question),
+        Message("assistant", f"<tool_call>{json.dumps(call)}</tool_call>"),
+        Message("tool", result),
+        Message("assistant", f"The answer is {result}."),
+    ]
+
+
+def _plain_messages(conversation: Sequence[Message]) -> Iterator[Message]:
+    for are_results, run in groupby(conversation, lambda message: message.role == "tool"):
         messages = list(run)
         if are_results:
             text = "\n".join(f"{_RESULT}\n{message.text}\n</tool_response>" for message in messages)

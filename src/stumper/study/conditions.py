@@ -97,7 +97,9 @@ class Condition(Part):
         task = task_for(item, setup)
         messages = self._messages(replace(item, question=task.question()), completions)
         tools = tuple(action.tool for action in task.actions)
-        return Request(messages, self.stop, tools, settings=setup.model_dump(mode="json", exclude_none=True))
+        settings = setup.model_dump(mode="json", exclude_none=True)
+        settings |= {"demonstration": shown} if (shown := task.demonstration()) else {}
+        return Request(messages, self.stop, tools, settings=settings)
 
     def _messages(self, item: Item, completions: bool) -> tuple[Message, ...]:
         opening = [Message("system", self.system)] if self.system else []

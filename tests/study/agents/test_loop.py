@@ -15,7 +15,8 @@ from stumper.study.exporting import export
 from stumper.study.marking import regrade
 from stumper.study.runner import run
 from tests.support.agents import SUM, calling, in_order, played, rows_of, told, tool_study
-from tests.support.loopback import Answer, Fault, Loopback
+from tests.support.loopback import Answer, Call, Fault, Loopback, Raw
+from tests.support.loopback_apis import APIS
 
 ADD = calling("calculator", expression="20 + 22")
 DONE = "Final answer: 42"
@@ -65,6 +66,17 @@ def test_a_bad_call_gets_advice_and_the_attempt_goes_on(tmp_path, name, argument
     row, calls = played(tmp_path, in_order(Answer(tool_calls=[(name, arguments)]), DONE), **TOOLS)
     assert advice in calls[1].tool_results[0]
     assert (row["outcome"], row["extra"]["failed_calls"]) == ("correct", 1)
+
+
+@pytest.mark.parametrize(("name", "connections"), [("llama.cpp", 3), ("another", 1)])
+def test_a_connection_is_not_reused_where_the_server_would_drop_it(tmp_path, name, connections):
+    def named(answer):
+        whole = APIS["/v1/chat/completions"].whole(answer.filled(Call("", {}, {})))
+        return Raw([json.dumps(whole).encode()], "application/json", headers={"server": name})
+
+    with Loopback(in_order(*map(named, (ADD, ADD, Answer(DONE))))) as server:
+        (row,) = rows_of(tool_study(server, **TOOLS), tmp_path)
+    assert (row["outcome"], server.connections) == ("correct", connections)
 
 
 def test_calls_in_a_reply_that_was_cut_off_are_not_run(tmp_path):
@@ -259,7 +271,7 @@ def test_a_setting_that_cannot_work_is_refused(settings, cause):
 def test_only_a_condition_with_tools_adds_to_the_key_of_its_cells():
     assert Condition(name="plain").request(SUM).settings == {}
     stated = {"tools": ["calculator"], "limits": {"turns": 20}, "context": "recap", "images": False}
-    assert Condition(name="c", **TOOLS).request(SUM).settings == stated
+    assert Condition(name="c", **TOOLS).request(SUM).settings.items() >= stated.items()
 
 
 def test_a_guess_ignores_tools(tmp_path):

@@ -41,12 +41,8 @@ class Connection:
         self._timeout = timeout
         self._proxy = None if is_loopback(base_url) else _proxy_for(base)
         tls = _trusted() if base.scheme == "https" else True
-        # Headers go with each request: a session's own are also shown to the proxy, and these hold the key.
-        self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, ssl=tls, keepalive_timeout=_IDLE_SECONDS, socket_factory=_probed),
-            timeout=aiohttp.ClientTimeout(total=None, sock_connect=_CONNECT_SECONDS, sock_read=timeout),
-            cookie_jar=aiohttp.DummyCookieJar(),
-        )
+        self._session = self._pooled = _session(tls, timeout, keepalive_timeout=_IDLE_SECONDS)
+        self._unpooled = _session(tls, timeout, force_close=True)
         self.clock: float | None = None
         """The server's time at its last JSON answer."""
 
@@ -62,6 +58,9 @@ class Connection:
             async with self._session.request(
                 method, url, params=query, data=data, headers=headers, proxy=self._proxy, allow_redirects=False
             ) as response:
+                # It offers to keep the connection, but closes it after a stream, and the next request would be lost.
+                if response.headers.get("server") == "llama.cpp":
+                    self._session = self._unpooled
                 if not 200 <= response.status < 300:
                     raise await _server_error(response)
                 yield response
@@ -103,7 +102,8 @@ class Connection:
         return rows + [parse(line) for line in lines.feed(b"\n") if line.strip()]
 
     async def close(self) -> None:
-        await self._session.close()
+        await self._pooled.close()
+        await self._unpooled.close()
 
     def _network_error(self, error: Exception) -> CallError:
         # The text of a response error holds the address asked, and a proxy's may hold a password.
@@ -117,6 +117,15 @@ class Connection:
             message = f"was silent for {self._timeout:g} s. If the model needs longer, raise its timeout."
             return CallError(message, "transient", billed=True)
         return CallError(f"dropped the connection ({cause}).", "transient", billed=True)
+
+
+def _session(tls: ssl.SSLContext | bool, timeout: float, **reuse: Any) -> aiohttp.ClientSession:
+    # Headers go with each request: a session's own are also shown to the proxy, and ours hold the key.
+    return aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(limit=0, ssl=tls, socket_factory=_probed, **reuse),
+        timeout=aiohttp.ClientTimeout(total=None, sock_connect=_CONNECT_SECONDS, sock_read=timeout),
+        cookie_jar=aiohttp.DummyCookieJar(),
+    )
 
 
 async def _server_error(response: aiohttp.ClientResponse) -> ServerError:

@@ -10,6 +10,8 @@ from stumper.study.agents.python import python_action
 from stumper.study.agents.settings import Setup
 from stumper.study.agents.toolbox import Action
 
+_DEMONSTRATED = {"calculator": {"expression": "37 * 54"}, "python": {"code": "print(37 * 54)"}}
+
 
 class Task:
     """A question with tools. The first reply that calls none is the answer."""
@@ -26,6 +28,11 @@ class Task:
 
     def question(self) -> str:
         return self.item.question
+
+    def demonstration(self) -> Mapping[str, Any] | None:
+        """One use of the first tool, for models that are told of tools in plain text."""
+        call = {"name": self.actions[0].name, "arguments": _DEMONSTRATED.get(self.actions[0].name)}
+        return {"question": "What is 37 * 54?", "call": call, "result": "1998"} if call["arguments"] else None
 
     def restore(self, turns: Sequence[Turn]) -> None:
         """Take up the state that stored turns left."""
