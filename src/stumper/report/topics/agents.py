@@ -9,6 +9,7 @@ import polars as pl
 
 from stumper.analysis.agents import Match, effort_matches, efforts, play_summary, plays, rule_breaks, tool_matches
 from stumper.analysis.comparing import LEVEL, p_text
+from stumper.analysis.matrix import counted
 from stumper.analysis.results import Results
 from stumper.report.marks import dots_with_intervals, rows_height, short
 from stumper.report.section import Chart, Section, Table, dollars, label, percent, whole
@@ -58,17 +59,17 @@ def _gains(names: Sequence[tuple[str, str, str]], matches: Sequence[Match]) -> I
     clearest = sorted(zip(names, matches, strict=True), key=lambda pair: pair[1].contrast.p)
     for (who, first, second), match in clearest[:_MOST_FINDINGS]:
         it = match.contrast
-        verdict = "a clear difference" if it.p_holm < LEVEL else "a gap that chance could explain"
+        verdict = "a clear difference" if it.p_holm < LEVEL else "no clear difference"
         yield (
             f"{who} scores {percent(it.first_accuracy)} under {first} and {percent(it.second_accuracy)} under "
-            f"{second}, on the same {it.clusters:,} {'problem' if it.clusters == 1 else 'problems'}: {verdict}."
+            f"{second}, on the same {counted(it.clusters, 'problem')}: {verdict}."
         )
 
 
 def _how_long(scored: pl.DataFrame) -> Iterator[str]:
     if len(scored):
         median, tail = np.percentile(scored["turns"].to_numpy(), [50, 90])
-        yield f"Attempts with tools took a median of {median:,.0f} turns, and a tenth took {tail:,.0f} or more."
+        yield f"With tools, attempts took a median {counted(round(median), 'turn')} (90th percentile: {tail:,.0f})."
 
 
 def _cautions(played: pl.DataFrame, summary: pl.DataFrame) -> Iterator[str]:
