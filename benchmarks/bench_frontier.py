@@ -56,7 +56,7 @@ def even_grid(ladder, *, logarithmic):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--models", type=int, default=1_500)
-    parser.add_argument("--grids", type=int, default=300, help="How many of the models also get the grids.")
+    parser.add_argument("--grids", type=int, default=200, help="How many of the models also get the grids.")
     parser.add_argument("--precision", type=float, default=0.15)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()

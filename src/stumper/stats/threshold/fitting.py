@@ -103,26 +103,26 @@ def _log_chances(ladder: Ladder, level: float, floor: float) -> tuple[Floats, Fl
 
 
 def _solved(forms: Floats, past: Floats, *, bare: bool = False) -> Floats:
-    width, weibull, top, bottom, _ = forms
+    width, skew, top, bottom, _ = forms
     half = (0.5 - bottom) / (top - bottom)
     steps = (past / width).clip(-30, 30)
-    # Weibull's curve is what a small chance of a slip at every step gives. The factor evens the two slopes.
-    falling = np.where(
-        weibull, np.exp(np.log(half) * np.exp(0.72 * steps.clip(None, 6))), half / (half + (1 - half) * np.exp(steps))
-    )
+    # Weibull's curve is what a small chance of a slip at every step gives; its mirror image has a long hard tail.
+    # The factor gives both about the logistic's slope.
+    weibull = np.exp(np.log(0.5 + skew * (half - 0.5)) * np.exp(0.72 * (skew * steps).clip(None, 6)))
+    falling = np.where(skew, 0.5 + skew * (weibull - 0.5), half / (half + (1 - half) * np.exp(steps)))
     return np.asarray(falling if bare else bottom + (top - bottom) * falling)
 
 
 @lru_cache(maxsize=16)
 def _forms(ladder: Ladder) -> Floats:
-    """Rows: width, whether it is Weibull's, top, bottom and prior weight."""
+    """Rows: width, skew (0 for the logistic), top, bottom and prior weight."""
     easiest, hardest = ladder.ends
     widths = _WIDTHS * min(1, hardest - easiest)
     return np.array(
         [
-            (width, weibull, top, bottom, likely * usual)
+            (width, skew, top, bottom, likely * usual)
             for width, likely in zip(widths, _WIDTH_PRIOR, strict=True)
-            for weibull in (0, 1)
+            for skew in (-1, 0, 1)
             for top, bottom, usual in _LIMITS
         ],
         dtype=np.float32,
