@@ -36,6 +36,12 @@ def test_rows_can_be_cut_by_any_tag_and_numbers_ascend(table):
         accuracy(table, ["dept"])
 
 
+def test_repeats_narrow_an_items_own_interval_but_not_the_models(tmp_path):
+    (tmp_path / "r.csv").write_text("model,item,correct\n" + "m,a,1\nm,b,0\n" * 100)
+    assert accuracy(tmp_path / "r.csv", ["item"])["low"][0] > 0.95
+    assert accuracy(tmp_path / "r.csv")["low"][0] < 0.1
+
+
 def test_names_stay_text_in_every_format(stumper, table, tmp_path):
     shown = {name: stumper("report", table, "--format", name).stdout for name in ("text", "markdown", "latex", "csv")}
     assert "[bold]" in shown["text"] and "\x1b" not in shown["text"]

@@ -30,7 +30,9 @@ def accuracy(source: Source, by: Sequence[str] = ("model", "condition")) -> pl.D
     renamed = {key: f"tags.{key}" for key in keys if key in _MEASURES}
     frame, keys = frame.rename(renamed), [renamed.get(key, key) for key in keys]
     grouping: list[Any] = keys or [pl.lit(0).alias("everything")]
-    clusters = frame.group_by(*grouping, pl.col("group").alias("cluster")).agg(pl.sum("correct", "scored"))
+    # A row that is one item speaks of that item alone, so there its attempts are the sample.
+    cluster = pl.int_range(pl.len()) if "item" in keys else pl.col("group")
+    clusters = frame.group_by(*grouping, cluster.alias("cluster")).agg(pl.sum("correct", "scored"))
     counts = clusters.sort("cluster").group_by(grouping).agg(hits=pl.col("correct"), sizes=pl.col("scored"))
     totals = frame.group_by(grouping, maintain_order=True).agg(
         pl.len().alias("n"),
