@@ -34,7 +34,7 @@ def grade(
     """
     from stumper.grading.marking import mark
 
-    options, candidates = (() if each is None else each for each in (options, candidates))
+    options, candidates = () if options is None else options, () if candidates is None else candidates
     return mark(response, gold, question or "", options, candidates, finish_reason, policy)
 
 

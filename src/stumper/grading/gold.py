@@ -78,6 +78,7 @@ def read_gold(text: str, question: str = "", options: Sequence[str] = (), candid
         options = () if ASKS_FOR_ORDER.search(question) else options or options_in(question)
     if (
         question
+        and text.isalpha()
         and re.fullmatch("[a-z]{2,3}", text)
         and _read(text).kind == "formula"
         and not re.search(rf"\b{text[-1]}\b|[$=]", question)

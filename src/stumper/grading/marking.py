@@ -9,9 +9,10 @@ from stumper.grading.find.choices import Choices, options_in
 from stumper.grading.find.conclusion import Finding, find
 from stumper.grading.find.reader import Mention
 from stumper.grading.gold import BadGold, Gold, as_text, read_gold
-from stumper.grading.matching import MATHEMATICAL, is_evaluated, matches, reader_for
+from stumper.grading.matching import MATHEMATICAL, in_the_unit_asked, is_evaluated, matches, reader_for
 from stumper.grading.maths.arithmetic import Budget
 from stumper.grading.maths.chains import is_false
+from stumper.grading.maths.compare import same
 from stumper.grading.maths.parser import read
 from stumper.grading.maths.scalars import Comparison
 from stumper.grading.maths.tree import Unreadable, walk
@@ -71,7 +72,8 @@ def _mark(response: str, gold: Gold, question: str, options: list[str], cut_off:
 
     review = None
     if finding.status == "found" and finding.mention:
-        outcome, rule, review = _judge(finding.mention, gold, terms, policy)
+        wanted = in_the_unit_asked(gold, finding.mention.value, question)
+        outcome, rule, review = _judge(finding.mention, wanted, terms, policy)
         rule = rule or finding.source
     elif finding.status == "hedged":
         outcome, rule = "ambiguous", "several_answers"
@@ -109,6 +111,8 @@ def _judge(mention: Mention, gold: Gold, terms: Comparison, policy: Policy) -> t
     if value is None:
         return "wrong", "unreadable", "the answer could not be read"
     try:
+        if is_mathematical and value.op == gold.value.op == "number" and not policy.evaluated:  # The usual case.
+            return ("correct", terms.allowed, None) if same(value, gold.value, terms) else ("wrong", "different", None)
         if is_mathematical and is_false(value, terms):
             return "wrong", "false_equality", None
         # A list that gives a single answer in several forms is that answer.

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from stumper.grading.find.asking import ask_of, unit_of
 from stumper.grading.find.assignments import Assignments
 from stumper.grading.find.choices import Choices
 from stumper.grading.find.names import Candidates, Names, Phrases, Symbols, YesNo
@@ -12,6 +13,7 @@ from stumper.grading.find.quantities import Quantities
 from stumper.grading.find.reader import Reader
 from stumper.grading.find.wording import undressed, words
 from stumper.grading.gold import Gold
+from stumper.grading.maths import units
 from stumper.grading.maths.chains import claim, standing
 from stumper.grading.maths.compare import in_the_golds_parameter, same
 from stumper.grading.maths.scalars import Comparison
@@ -40,6 +42,15 @@ def reader_for(gold: Gold, options: Sequence[str], terms: Comparison, *, strict:
         case "symbols":
             return Symbols(question)
     return Quantities(question, gold.kind, terms, strict=strict)
+
+
+def in_the_unit_asked(gold: Gold, answer: Any, question: str) -> Gold:
+    """A gold of 150 is 150 minutes if the question asks how many minutes. That matters when the answer has a unit."""
+    if gold.kind != "number" or not answer or not answer.args or gold.value.op not in ("number", "divide"):
+        return gold
+    has_measure = any(part.op in ("unit", "variable") and units.measure(part.text) for part in walk(answer))
+    unit = has_measure and unit_of(ask_of(question))
+    return gold._replace(value=Node("unit", (gold.value,), unit)) if unit else gold
 
 
 def matches(value: Any, gold: Gold, terms: Comparison) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from string import ascii_uppercase
 
 from stumper.grading.find.quantities import Quantities
@@ -24,13 +24,17 @@ _LETTER = pattern(
     | (?P<plain>[A-Z])(?![\w'’^_(]|\.[a-zA-Z]|-\w|\ ?[=+<>≤≥×] ))""",
     re.X,
 )
+_SURVEY_LINE = pattern(r"^[-*•# \t]{0,8}(?:Option )?\(?([A-J])[.):].*", re.M)
+_REJECTS = pattern(r"[❌✗✘]|\b(?:incorrect|wrong|false|too \w+|not (?:correct|right|true))\b", re.I)
+_APPROVES = pattern(r"[✅✓✔]|\b(?:correct|true|matches)\b", re.I)
 _LEADING = pattern(r"(?:(?:option|choice) )?(?:[(\[] ?([a-z]) ?[)\]]|([a-z]) ?(?:[.):]| [-–—] |$))\s*(.*)", re.I | re.S)
 
 
-def options_in(question: str) -> list[str]:
+@lru_cache(maxsize=256)
+def options_in(question: str) -> tuple[str, ...]:
     """The options that a question lists as A, B, C…"""
     if not any(label in question for label in ("B)", "B.", "B:", "b)", "\nb.")):
-        return []
+        return ()
     runs: list[list[re.Match[str]]] = []
     for label in _LABEL.finditer(question):
         place = ascii_uppercase.index(label[label.lastindex or 0].upper())
@@ -40,10 +44,10 @@ def options_in(question: str) -> list[str]:
             runs[-1].append(label)
     labels = max(reversed(runs), key=len, default=[])
     if len(labels) < 2:
-        return []
+        return ()
     ending = _OPTION_END.search(question, labels[-1].end() + 1)
     ends = [label.start() for label in labels[1:]] + [ending.start() if ending else len(question)]
-    return [_PADDING.sub("", question[label.end() : end][:500]) for label, end in zip(labels, ends, strict=True)]
+    return tuple(_PADDING.sub("", question[label.end() : end][:500]) for label, end in zip(labels, ends, strict=True))
 
 
 class Choices(Reader):
@@ -78,11 +82,27 @@ class Choices(Reader):
         if leading and letter and self.is_letter(letter) and not self.several:
             if not leading[3] or words(leading[3]) == words(self.options.get(letter, "")):
                 return Mention(start, end, letter)
-            return None
+            # A letter with another option's words has chosen neither.
+            return Mention(start, end, "") if self.is_option(leading[3]) else None
         if letter := self.by_value(written):
             return Mention(start, end, letter)
         tree = read(written) if self.trees and not _LETTER.search(plain) else None
         return Mention(start, end, "") if tree and _is_mathematics(tree) else None
+
+    def is_option(self, written: str) -> bool:
+        return any(undressed(option).casefold() == written.casefold() for option in self.options.values())
+
+    def surveyed(self, text: str, chosen: Mention) -> Mention:
+        """The odd one out, where each option has a line that calls it right or wrong."""
+        lines = list(_SURVEY_LINE.finditer(text, max(0, chosen.start - 2000), chosen.end + 2000))
+        if self.several or len(lines) < 3 or not any(line.start() <= chosen.start < line.end() for line in lines):
+            return chosen
+        judged = [-1 if _REJECTS.search(line[0]) else int(bool(_APPROVES.search(line[0]))) for line in lines]
+        wanted = -1 if re.search(r"(?i)\b(?:not|incorrect|false|wrong|except)\b", self.ask) else 1
+        if judged.count(wanted) != 1:
+            return chosen
+        line = lines[judged.index(wanted)]
+        return Mention(*line.span(1), line[1])
 
     def by_value(self, written: str, tree: Node | None = None) -> str:
         """The one option that says the same, if there is one."""

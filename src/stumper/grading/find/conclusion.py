@@ -4,9 +4,10 @@ import re
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from stumper.grading.find.denials import is_denied
 from stumper.grading.find.marks import MOST_MARKS, Mark, marks
-from stumper.grading.find.picking import Pick, is_denied, pick
-from stumper.grading.find.prose import GIVES_UP, conclusion, is_unfinished
+from stumper.grading.find.picking import Pick, pick
+from stumper.grading.find.prose import conclusion, gives_up, is_unfinished
 from stumper.grading.find.reader import Mention, Reader
 from stumper.grading.find.retractions import retraction, revision
 from stumper.grading.find.sentences import sentence_end, trimmed
@@ -28,6 +29,8 @@ _LAYOUT = pattern(r"\\(?:boxed|text\w*|q?quad)|[^\w]|\b(?:and|or)\b")
 _NEW_QUESTION = pattern(r"\n[ \t#*]{0,9}(?:Q|Question|Problem|Human|User)(?: \d+)?\**:")
 _HAS_WORDS = pattern(r"(?<![\\\w])[^\W\d_]{3}|\bor\b|[\u2e80-\u9fff]")
 _NEXT_PART = pattern(r"\n\W{0,6}(?:(?:Part|Question) \(?[2-9b-fB-F]\b|(?:[b-f]|i{2,3})\))")
+_OR_ELSE = pattern(r"(?:[\s}$*.,(]|\\[)\]])*+(?:or|Or|Alternatively,?)\b")
+_LONE_WORD = pattern(r"[ \n]{1,2}(\w{1,20})(?:(?<!\d)\.)?(?:\n|$)")
 _PLACEHOLDER = pattern(r"\W*(?:(?:your |the |final )*answer(?: here)?)?\W*", re.I)
 
 
@@ -87,10 +90,11 @@ def _read(reader: Reader, text: str, found: list[Mark], strict: bool) -> list[_M
             seen[written] = mark.start, _content(reader, text, mark, strict)
             length += len(written)
         origin, chosen = seen[written]
-        if chosen:
+        if chosen and (shift := mark.start - origin):
             start, end, *rest = chosen.mention
-            moved = Mention(start + mark.start - origin, end + mark.start - origin, *rest)
-            read.append(_Marked(mark, chosen._replace(mention=moved)))
+            chosen = Pick(Mention(start + shift, end + shift, *rest), chosen.hedged)
+        if chosen:
+            read.append(_Marked(mark, chosen))
     return read[::-1]
 
 
@@ -105,7 +109,7 @@ def _content(reader: Reader, text: str, mark: Mark, strict: bool) -> Pick | None
         chosen = concluded[0] if concluded else None
     else:
         chosen = pick(reader, text, start, end, marked=True)
-    if chosen and mark.kind != "box" and GIVES_UP.search(text, start, chosen.mention.start):
+    if chosen and mark.kind != "box" and gives_up(text[start : chosen.mention.start]):
         return None
     if chosen and strict:
         rivals = [each for each in reader.mentions(text, start, end) if not each.weak and each != chosen.mention]
@@ -150,7 +154,7 @@ def _last(reader: Reader, text: str, read: list[_Marked]) -> Finding | None:
     firm = _without_remarks(text, firm)
     last = firm[-1]
     mention = _gathered(reader, text, _members(reader, text, firm))
-    others = tuple(each.pick.mention for each in read if each is not last)
+    others = tuple([each.pick.mention for each in read if each is not last])
     withdrawn, instead = revision(reader, text, last.mark.end) if last.mark.kind != "json" else (False, None)
     if withdrawn:
         return (_from_prose(instead) if instead else Finding("retracted"))._replace(others=(*others, mention))
@@ -176,7 +180,7 @@ def _is_supposed(text: str, mark: Mark) -> bool:
     line = text[max(0, mark.opening - 200) : mark.opening].rpartition("\n")[2].rpartition(". ")[2]
     before = _NEW_CLAUSE.split(line)[-1] if len(line) > 20 else line
     after = text[mark.end : mark.end + 12].lstrip("}$\\)*, (")
-    return bool(_SUPPOSED.search(before)) or (mark.kind == "box" and after.startswith("if "))
+    return bool(before and _SUPPOSED.search(before)) or (mark.kind == "box" and after.startswith("if "))
 
 
 def _members(reader: Reader, text: str, read: list[_Marked]) -> list[_Marked]:
@@ -222,10 +226,14 @@ def _are_rivals(reader: Reader, text: str, before: _Marked, last: _Marked) -> bo
 
 def _trails_off(reader: Reader, text: str, last: _Marked) -> bool:
     """Whether an unmarked rival follows the mark at once: "\\boxed{3} or 4", "It is 3. Or maybe 4."."""
-    rival = re.match(r"(?:[\s}$*.,(]|\\[)\]])*+(?:or|Or|Alternatively,?)\b", text[last.mark.end : last.mark.end + 40])
-    if not rival or reader.several:
+    if reader.several or len(text) - last.mark.end < 2:
         return False
-    start = last.mark.end + rival.end()
+    if last.mark.kind == "marker" and (alone := _LONE_WORD.match(text, last.mark.end)):
+        other = reader.whole(text, *alone.span(1)) if not reader.takes_any_words else None
+        return bool(other and other.value and not reader.agree(other, last.pick.mention))
+    if not (rival := _OR_ELSE.match(text, last.mark.end, last.mark.end + 40)):
+        return False
+    start = rival.end()
     found = reader.mentions(text, start, sentence_end(text, start, min(len(text), start + 200)))
     return (
         bool(found) and len(text[start : found[0].start].split()) < 5 and not reader.agree(found[0], last.pick.mention)

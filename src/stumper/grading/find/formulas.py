@@ -20,6 +20,8 @@ _ENDS_VALUE = frozenset({"number", "variable", "clock", ")", "%", "°", "scale"}
 _PRONOUN = pattern(r"(?:\b(?:the|each|this|that|which|no|any|every|right|correct|last|first|other)|est) $")
 _ENDS_A_PHRASE = pattern(r"\b(?!is |be |get |are )[A-Za-z]+ \$?$")
 """In "half of 50 = 25" the 50 is not a side of the equality."""
+_LABELS = ("step", "case", "part", "figure", "table", "clue", "rule", "option", "equation", "problem", "#")
+_SUFFIX = pattern(r"-[a-z]|s\b")
 _SHARE = pattern(r"\b(?:probability|chances?|odds|ratio|fraction)\b[^.]*\b(?:is|are) \**$")
 _RESTATES = pattern(
     r"""(?:[\s$*,(]|\\[()])*+
@@ -203,8 +205,8 @@ def _is_weak(run: list[Token], text: str) -> bool:
     if written.lower() == "one":
         return not re.search(r"(?:is|only|just|exactly|be) \**$", before) or after.startswith((" of", " that", " who"))
     is_ordinal = written.endswith(("st", "nd", "rd", "th")) and written[0].isdigit()
-    is_label = re.search(r"(?i)(?:step|case|part|figure|table|clue|rule|option|equation|problem|#) ?$", before)
-    return bool(is_ordinal or is_label or re.match(r"-[a-z]|s\b", after))
+    is_label = before.lower().removesuffix("\n").removesuffix(" ").endswith(_LABELS)
+    return bool(is_ordinal or is_label or _SUFFIX.match(after))
 
 
 def _chained(found: list[Mention], text: str) -> list[Mention]:

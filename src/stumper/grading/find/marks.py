@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from stumper.grading.find.sentences import after_bullet, sentence_end, trimmed
@@ -51,12 +52,12 @@ _NOT_MINE = pattern(
 _LAST_LINE = pattern(r"(?:####|A:)[ \t]*(?=\S)")
 _HASHES = pattern(r"(?:^|(?<=\s))#### (?=[-$\\(\[]*+\d[^\sa-zA-Z]*+[ \t]*$)", re.M)
 _LEAD = pattern(r"(?:\s|[*_]{1,3}(?=\s)|:|\\\]|\$\$(?=\s*\n\s*\n)){0,200}")
-_NEXT_LINE = pattern(r"[ \t\r]*\n")
+_CLOSES = pattern(r"(?:\n|\D[.!]|\*\*|\\[\])]|\d\.\s)\s{0,9}$")
 
 
 def marks(text: str) -> list[Mark]:
     """Every mark, in order. Where one holds another, only the inner one is kept."""
-    found = [*_boxes(text), *_tags(text), *_markers(text)]
+    found = _boxes(text) + _tags(text) + _markers(text)
     if len(found) < 2:
         return found
     found.sort(key=lambda mark: (mark.opening, -mark.end))
@@ -75,7 +76,7 @@ def _last(sought: re.Pattern[str], text: str) -> deque[re.Match[str]]:
 
 def _boxes(text: str) -> list[Mark]:
     found = []
-    for box in _last(_BOX, text) if "box" in text or "oxed" in text else ():
+    for box in _last(_BOX, text) if "x" in text and ("box" in text or "oxed" in text) else ():
         start = box.end()
         if box[0].endswith("{"):
             end = _closing_brace(text, start)
@@ -101,7 +102,7 @@ def _closing_brace(text: str, start: int) -> int:
 
 def _tags(text: str) -> list[Mark]:
     found, opening = [], None
-    for tag in _last(_TAG, text) if "<" in text or "ANSWER]" in text else ():
+    for tag in _last(_TAG, text) if "<" in text or ("]" in text and "ANSWER]" in text) else ():
         if not any(tag.groups()):
             opening = tag
         elif opening:
@@ -115,9 +116,13 @@ def _tags(text: str) -> list[Mark]:
 def _markers(text: str) -> list[Mark]:
     found, fields = [], []
     # Searching for one literal is several times as fast as searching for any of several.
-    is_usual = text.isascii() and not any(word in text for word in ("NSWER", "t option", "t choice", "Respue", "Antw"))
-    words = list(_last(_USUAL_WORD if is_usual else _WORD, text))
-    for word, following in zip(words, [*words[1:], None], strict=False):
+    is_usual = text.isascii() and not any(map(text.__contains__, ("NSWER", "t option", "t choice", "Respue", "Antw")))
+    words = (
+        list((_USUAL_WORD if is_usual else _WORD).finditer(text))[-MOST_MARKS:]
+        if "nswer" in text or not is_usual
+        else []
+    )
+    for word, following in zip_longest(words, words[1:]):
         before = text[max(0, word.start() - 40) : word.start()]
         limit = min(following.end() + 300, len(text)) if following else len(text)
         if text.startswith(('"', "'"), word.end()) and (field := _FIELD.match(text, word.end(), limit)):
@@ -164,7 +169,5 @@ def _after_marker(text: str, opening: int, start: int, limit: int) -> Mark:
             break
     if is_list and "\n" not in text[start:end].strip():
         start = max(start, after_bullet(text, text.rfind("\n", 0, start) + 1))
-    closed = end < len(text) or bool(
-        re.search(r"(?:\n|\D[.!]|\*\*|\\[\])]|\d\.\s)\s{0,9}$", text[max(start, end - 12) :])
-    )
+    closed = end < len(text) or bool(_CLOSES.search(text[max(start, end - 12) :]))
     return Mark(*trimmed(text, start, max(start, end)), "marker", opening, closed)

@@ -24,6 +24,7 @@ _CODE_LINE = r"""(?: def\ \w+\( | import\ [\w.]+(?:\ as\ \w+|(?:,\ \w+)*);?$ | f
     | (?:print|console\.log|printf|System\.out\.println)\( | for\ \w+(?:,\ \w+)?\ in\ (?:range|\w+[.(]|\w+:$)
     | function\ \w+\( | (?:public|int|void)\ (?:static|class|main)\b | return\ \S+;?$ | >>>\ )"""
 _CODE = pattern(rf"^[ \t]{{0,16}}{_CODE_LINE}.*+(?:\n(?:[ \t]{{2}}.*+|\}};?$))*+", re.X | re.M)
+_CODE_OPENING = pattern(rf"\n[ \t]{{0,16}}+(?=[a-z#>]|Sy){_CODE_LINE}", re.X | re.M)
 _CODE_HINTS = ("def ", "import ", "print", "return ", "#include", ".log(", "function ", " main(", " in range", ">>> ")
 _ESCAPED_CHARACTER = pattern(r"\\u(00[a-f][0-9a-f]|[02][1-3][0-9a-f]{2})")
 _DOUBLED_COMMAND = pattern(r"\\\\(?:[a-z]{2}|[{(])")
@@ -37,9 +38,11 @@ def visible(text: str) -> str:
     A closing tag with no opening one ends thinking that the prompt opened; an opening tag that is never closed hides
     the rest.
     """
+    if "<" not in text and "◁" not in text and ("]" not in text or "THINK]" not in text):
+        return text
     spans: list[tuple[int, int]] = []
     opened = None
-    for tag in _THINKING.finditer(text) if "<" in text or "THINK]" in text or "◁" in text else ():
+    for tag in _THINKING.finditer(text):
         if not any(tag.groups()):
             opened = tag.start() if opened is None else opened
         elif opened is None:
@@ -63,7 +66,7 @@ def without_noise(text: str) -> str:
     """Without odd spaces, colour codes, a chat template's tokens, later turns and GSM8K's calculator notes."""
     if not text.isascii():
         text = _ODD_SPACE.sub(" ", text)
-    if "\x1b" in text or "&nbsp;" in text:
+    if "\x1b" in text or ("&" in text and "&nbsp;" in text):
         text = _DISPLAY_CODE.sub(_spaces, text)
     if "<" not in text or ">" not in text:
         return text
@@ -79,7 +82,7 @@ def _spaces(found: re.Match[str]) -> str:
 
 def unescaped(text: str) -> str:
     """LaTeX as it was before JSON doubled its backslashes. Zero-width spaces keep the offsets."""
-    if "\\\\" not in text and "\\u" not in text:
+    if "\\" not in text or ("\\\\" not in text and "\\u" not in text):
         return text
     text = _ESCAPED_CHARACTER.sub(lambda escape: chr(int(escape[1], 16)) + "\u200b" * 5, text)
     if not _DOUBLED_COMMAND.search(text) or _SINGLE_BEGIN.search(text):
@@ -93,9 +96,10 @@ def unescaped(text: str) -> str:
 
 def without_code(text: str) -> str:
     """Without programs, fenced or not. A fence around plain text or JSON loses only its backticks."""
-    if "```" in text or "[asy]" in text:
+    if ("`" in text or "[" in text) and ("```" in text or "[asy]" in text):
         text = _FENCE.sub(_unfenced, text)
-    if any(hint in text for hint in _CODE_HINTS) and (spans := [found.span() for found in _CODE.finditer(text)]):
+    may_hold_code = _CODE_OPENING.search("\n" + text) and any(hint in text for hint in _CODE_HINTS)
+    if may_hold_code and (spans := [found.span() for found in _CODE.finditer(text)]):
         text = _ASSIGNMENT.sub(_spaces, _blanked(text, spans))
     return text
 
@@ -112,6 +116,8 @@ def _unfenced(fence: re.Match[str]) -> str:
 
 
 def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
+    if not spans:
+        return text
     pieces, place = [], 0
     for start, end in spans:
         pieces += [text[place:start], " " * (end - start)]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 from stumper.grading.find.reader import COMMON_WORDS, Mention, Reader, stems
 from stumper.grading.find.sentences import trimmed
@@ -20,6 +21,11 @@ _YES_NO = pattern(
     r"\b(?:(yes|true)|(?:no|false))\b(?! (?!because|since|as\b|it\b|the\b|and\b|or\b|if\b)[a-z\d]|-\w)", re.I
 )
 _NEGATION = pattern(r"\b(?:not|no|never|cannot|impossible)\b|n['’]t\b", re.I)
+_PREDICATE = pattern(
+    r"(?:^(?:It|The \w+)|\b(?:[Ss]o|[Tt]hus|[Hh]ence|[Tt]herefore),? (?:it|the \w+|\d+))(?: is| does)?(?: not|n['’]t)?"
+    r"(?: an?)? (?:(?P<can>(?:im)?possible|can(?:not|['’]t)?)|(?P<what>[a-z]+))(?: number| be done)?(?=[.,:]|$)"
+)
+_ASKS_IF_POSSIBLE = pattern(r"Can |Is it possible")
 _EMPHASIS = pattern(r"\*\*([^*\n]{1,300}[^*\n:])\*\*(?!:)")
 _COPULA = pattern(r"(?:\b(?:is|are|was|be)\b:?|:)\s+|：")
 _EXPLANATION = pattern(r",? (?:because|since|as it|which)\b| \((?=[a-z])| [—–] ")
@@ -98,11 +104,23 @@ class YesNo(Reader):
         # A sentence that repeats the question as a statement answers it.
         if len(stems(sentence) & self.asked) >= max(2, len(self.asked) - (len(self.asked) > 4)):
             return [Mention(start, end, "no" if _NEGATION.search(sentence) else "yes", weak=True)]
+        # So does "it is not prime", which repeats only what was asked of the thing.
+        said = _PREDICATE.search(sentence)
+        if said and (stems(said["what"] or "") & self.predicate or (said["can"] and _ASKS_IF_POSSIBLE.match(self.ask))):
+            return [
+                Mention(start + said.start(), start + said.end(), "no" if _NEGATION.search(said[0]) else "yes", True)
+            ]
         return []
+
+    @cached_property
+    def predicate(self) -> frozenset[str]:
+        return stems(self.ask.removesuffix(" number?").rpartition(" ")[2])
 
 
 class Phrases(Reader):
     """Any words. A mention's value is its text."""
+
+    takes_any_words = True
 
     def __init__(self, question: str, *, several: bool = False) -> None:
         super().__init__(question)

@@ -1,8 +1,10 @@
 """Finds the sentence that gives the answer, in a response that marks none."""
 
 import re
+from math import inf
 
-from stumper.grading.find.picking import Pick, is_bold, pick
+from stumper.grading.find.alternatives import BRANCH, SUPPOSITION
+from stumper.grading.find.picking import Pick, is_bold, is_circumstance, pick
 from stumper.grading.find.reader import Reader, stems
 from stumper.grading.find.sentences import Span, sentences, trimmed
 from stumper.grading.patterns import pattern
@@ -11,19 +13,21 @@ _TAIL, _HEAD, _MOST_SENTENCES = 4000, 600, 10
 _LONGEST_CHECK = 700
 _DECISIVE = 5
 """No earlier sentence is likely to outweigh one that scores this."""
+_BARE = 5.5
+"""The score of a value that opens the response and stands alone."""
+_OPENS_WITH_A_WORD = pattern(r"(?:The|There|This|It|In|We|You|He|She|They|If|Based|According|From)\b[ ,]")
 _CONCLUDES = pattern(
     r"^\W*(?:so|therefore|thus|hence|finally|overall|altogether|consequently|in (?:total|all|conclusion|summary|short)|"
     r"conclusion|result|total|that (?:means|leaves|gives|makes)|this (?:means|leaves|gives)|∴)\b|"
     r"\b(?:so|therefore|thus|hence|answer|(?:we|to) get|(?:right|correct) one|in total|altogether|a total of|"
-    r"I (?:choose|pick|conclude|would go with))\b",
-    re.I,
+    r"i (?:choose|pick|conclude|would go with))\b"
 )
 _SUMS_UP = pattern(r"\W*(?:So|Therefore|Thus|Hence)\b")
 _SETS_UP = pattern(r"\W*(?:Let|To|First|Given|Suppose|We (?:need|are|want|know)|I need|The (?:problem|question))\b")
 _ASIDE = pattern(
     r"^\W*(?:note|(?:please )?let me know|n\.b|p\.?s|as an aside|by the way|incidentally|fun fact|for (?:example|"
     r"instance|comparison|"
-    r"reference)|"
+    r"reference)|no (?:other|smaller|larger|further)|any other|other [a-z ]+s\b|"
     r"(?:to |let['’]s |let me |we can |you can |quick |sanity )?(?:double-)?(?:check|verif|confirm)|please note|"
     r"(?:this|that|it) is because|here['’]?s? (?:is |are )?(?:why|how)|had (?:there|we|the)|remember|bonus|tip)",
     re.I,
@@ -32,6 +36,7 @@ _CHECKING = pattern(
     r"\n[\W\d]{0,9}(?:Step \d\W{1,4})?(?:(?:Verif(?:y|ication)|(?:Quick |Sanity |Double-)?[Cc]heck)\b[^\n.]{0,40}[:\n]|"
     r"(?:Why|Explanation|Notes?)\W{0,4}\n)"
 )
+_NEXT_STEP = pattern(r"\n\n[ *]{0,4}(?:Step \d|\d\d?\. |#|---)")
 _SUPPOSES = pattern(
     r"\W*(?:(?:however,|but) if\b|if\b.*\b(?:had \w+(?:ed|en)|instead|meant)\b).*\bwould\b|\(.*\)\W*$|"
     r"(?<!\\)\([A-Z][a-z]+[ -]",
@@ -40,19 +45,19 @@ _SUPPOSES = pattern(
 _EXPLAINS = pattern(
     r"\W*(?:here['’]?s? (?:is |are )?(?:why|how|the|a)|(?:this|that)(?: is|['’]s) because|explanation|reason|to see|"
     r"why\b|because|solution|steps?\b|(?:this|that) (?:follows|comes|is (?:found|calculated|obtained))|I (?:found|got)|"
-    r"(?:we|you) can see|proof|breakdown)",
+    r"(?:we|you) can see|proof|breakdown|indeed)",
     re.I,
 )
 _BARE_SEQUEL = pattern(
     r"\W*$|\W{0,3}[,—] ?[a-zA-Z]| [a-z]+\W*$|[.)] [^.]{1,30}$|\W{0,3} is (?:the )?(?:correct|right|answer)"
 )
-GIVES_UP = pattern(
+_GIVES_UP = pattern(
     r"(?:can(?:not|['’]t| not)|unable to|not (?:possible|able) to|impossible to|no way to) (?:\w+ly )?(?:be )?"
-    r"(?:determin|tell|settle|say|decide|answer|solve|provide|give|calculat|know|choose)|"
+    r"(?:determin|tell|settle|say|decide|answer|solve|provide|give|calculat|know|choose|find the)|"
     r"(?:not|n['’]t)(?: have| provide| give)? (?:enough|sufficient) information|insufficient (?:information|data)|"
-    r"I (?:don['’]t|do not) know|I give up",
-    re.I,
+    r"i (?:don['’]t|do not) know|i give up|answer is none of the"
 )
+_LABELLED = pattern(r"\W*([A-Za-z][A-Za-z'’ ]{1,30}?)\** ?[:=]")
 _DANGLES = pattern(
     r"(?:\b(?:the|of|to|and|or|is|are|we|that|with|for|by|so|then|be|have|has|get|need|an|from|if|which|let)|"
     r"[,:=+×/(\\{]|\w [-*]|\\(?:times|cdot|frac))$"
@@ -63,6 +68,10 @@ _PLANS = pattern(
     r"let(?:['’]s| me| us) (?:now )?(?:find|compute|calculate|count|consider|try|re|think|see|continue))",
     re.I,
 )
+
+
+def gives_up(sentence: str) -> bool:
+    return bool(_GIVES_UP.search(sentence.lower()))  # Much faster than a search that ignores case.
 
 
 def is_unfinished(text: str, start: int) -> bool:
@@ -80,27 +89,74 @@ def conclusion(reader: Reader, text: str, start: int, end: int) -> tuple[Pick, f
     if not spans:
         return None
     opening = spans[:3] if end - start <= _TAIL else sentences(text, start, start + _HEAD)[:3]
+    best, origin = _last_word(reader, text, spans, end)
+    is_settled = best and best[1] >= _DECISIVE and _SUMS_UP.match(text, spans[origin][0])
+    if origin < 0:
+        return None
+    leading = None if is_settled or len(spans) < 2 else _leading(reader, text, opening, best[1] if best else -inf)
+    if leading and (not best or leading[1] > best[1]):
+        best, origin = leading, 0
+        spans = opening
+    if not best:
+        return None
+    chosen = _among_neighbours(reader, text, spans, origin, best[0])
+    surveyed = reader.surveyed(text, chosen.mention)
+    return (chosen if surveyed is chosen.mention else Pick(surveyed)), best[1]
+
+
+def _among_neighbours(reader: Reader, text: str, spans: list[Span], place: int, chosen: Pick) -> Pick:
+    """Parallel sentences are read together: "If A, 110. If not, 55." chooses neither, and "Ann: 12" is about Ann."""
+    own = text[slice(*spans[place])]
+    near = [span for span in spans[max(0, place - 2) : place + 3] if span != spans[place]]
+    for opening in (SUPPOSITION, BRANCH) if not reader.several else ():
+        if opening.match(own) and not _SUMS_UP.search(own) and (opening is SUPPOSITION or reader.is_mathematical):
+            rivals = (pick(reader, text, *span) for span in near if opening.match(text, *span))
+            if any(rival and not reader.agree(rival.mention, chosen.mention) for rival in rivals):
+                return chosen._replace(hedged=True)
+    if (label := _LABELLED.match(own)) and not _concludes(own) and not stems(label[1]) & reader.asked:
+        about = [span for span in near if (other := _LABELLED.match(text, *span)) and other[1].lower() == reader.focus]
+        return (len(about) == 1 and pick(reader, text, *about[0])) or chosen
+    return chosen
+
+
+def _last_word(reader: Reader, text: str, spans: list[Span], end: int) -> tuple[tuple[Pick, float] | None, int]:
+    """The weightiest of the closing sentences, and its place. That is -1 if the response gives up."""
     best: tuple[Pick, float] | None = None
     later = origin = 0
-    checking = _CHECKING.search(text, max(spans[0][1], end - _LONGEST_CHECK), end)
-    for span in reversed(spans[-4 * _MOST_SENTENCES :]):
+    checks = _checks(text, max(spans[0][1], end - _LONGEST_CHECK), end)
+    first, rival = max(0, len(spans) - 4 * _MOST_SENTENCES), len(spans)
+    for place in reversed(range(first, len(spans))):
+        span = spans[place]
         sentence = text[span[0] : span[1]]
-        if not later and GIVES_UP.search(sentence) and not _concedes(sentence):
-            return None
+        if not later and gives_up(sentence) and not _concedes(sentence):
+            return None, -1
         if later >= _MOST_SENTENCES or (best and best[1] >= _DECISIVE - later):
             break
+        if best and later:  # Reading a sentence is slow, so stop once none is left that could win.
+            needed = best[1] + 1 + 0.5 * later
+            rivals = reversed(range(first, min(rival, place) + 1))
+            if (rival := next((each for each in rivals if _heaviest(reader, text, spans[each]) > needed), -1)) < 0:
+                break
         if found := pick(reader, text, *span):
-            is_check = checking and checking.start() < span[0] and not _CONCLUDES.search(sentence)
+            is_check = checks[0] < span[0] < checks[1] and not _concludes(sentence)
             weight = _weight(reader, text, span, found) - 5 * bool(is_check)
             score = weight + (-1 - 0.5 * later if later else 2)
             later += weight > -2
             if not best or score > best[1]:
-                best, origin = (found, score), span[0]
-    if best and best[1] >= _DECISIVE and _SUMS_UP.match(text, origin):
-        return best
-    if len(spans) > 1 and (leading := _leading(reader, text, opening)) and (not best or leading[1] > best[1]):
-        return leading
-    return best
+                best, origin = (found, score), place
+    return best, origin
+
+
+def _checks(text: str, start: int, end: int) -> Span:
+    """The part that only checks or explains. It runs from its heading to the next step, if there is one."""
+    if not (heading := _CHECKING.search(text, start, end)):
+        return end, end
+    step = _NEXT_STEP.search(text, heading.end() + 20, end)
+    return heading.start(), step.start() if step else end
+
+
+def _concludes(sentence: str) -> bool:
+    return bool(_CONCLUDES.search(sentence.lower()))
 
 
 def _concedes(sentence: str) -> bool:
@@ -112,19 +168,32 @@ def _overlap(reader: Reader, sentence: str) -> float:
     return len(stems(sentence) & reader.asked) / max(2, len(reader.asked)) if reader.question else 0
 
 
+def _heaviest(reader: Reader, text: str, span: Span) -> float:
+    """The most that a sentence can weigh, whichever answer it gives."""
+    sentence, may_be_bold = text[span[0] : span[1]], text.find("**", span[0], span[1] + 30) >= 0
+    return 2 * _concludes(sentence) + 3 * _overlap(reader, sentence) + 2 * may_be_bold + 1
+
+
 def _weight(reader: Reader, text: str, span: Span, found: Pick) -> float:
     sentence, mention = text[span[0] : span[1]], found.mention
-    concludes = bool(_CONCLUDES.search(sentence))
     is_given = reader.is_restated(text, mention) and not re.search(
         r"(?i)\b(?:so|therefore|thus|hence|answer)\b", sentence
     )
-    weight = 2 * concludes + 3 * _overlap(reader, sentence) + 2 * is_bold(text, mention) + mention.result
-    weight -= 4 * mention.weak + reader.is_echo(mention) + 2.5 * is_given
+    weight = 2 * _concludes(sentence) + 3 * _overlap(reader, sentence) + 2 * is_bold(text, mention) + mention.result
+    weight -= 4 * (mention.weak or is_circumstance(reader, text, mention)) + reader.is_echo(mention) + 2.5 * is_given
     is_row = " | " in sentence and not is_bold(text, mention)
-    return weight - 5 * bool(_ASIDE.match(sentence) or _SUPPOSES.match(sentence) or sentence.endswith("?") or is_row)
+    is_aside = _ASIDE.match(sentence) or _SUPPOSES.match(sentence) or _changes_the_question(reader, sentence)
+    return weight - 5 * bool(is_aside or sentence.endswith("?") or is_row)
 
 
-def _leading(reader: Reader, text: str, opening: list[Span]) -> tuple[Pick, float] | None:
+def _changes_the_question(reader: Reader, sentence: str) -> bool:
+    """Whether a sentence supposes something that the question does not say."""
+    supposed = SUPPOSITION.match(sentence)
+    condition = stems(supposed["condition"] or "") if supposed and reader.question else frozenset()
+    return bool(condition) and len(condition - stems(reader.question)) > len(condition) / 2
+
+
+def _leading(reader: Reader, text: str, opening: list[Span], to_beat: float) -> tuple[Pick, float] | None:
     """An answer that comes first and is then explained."""
     if len(opening) > 2 and re.match(r"\W*(?:sure|of course|certainly|okay|great)\b", text[slice(*opening[0])], re.I):
         opening = opening[1:]
@@ -134,15 +203,21 @@ def _leading(reader: Reader, text: str, opening: list[Span]) -> tuple[Pick, floa
     is_set_off = "\n\n" in text[end - 1 : following].replace("\r", "")
     if end - start > 300 or text[end - 1] == ":" or _SETS_UP.match(text, start):
         return None
+    explained, answers = bool(_EXPLAINS.match(text, following)), _overlap(reader, text[start:end]) > 0.7
+    is_hopeless = _heaviest(reader, text, (start, end)) + 3 * explained + 1.5 * (is_set_off + answers) <= to_beat
+    if is_hopeless and (to_beat >= _BARE or (reader.is_mathematical and _OPENS_WITH_A_WORD.match(text, start))):
+        return None
     if not (found := pick(reader, text, start, end)):
         return None
     mention = found.mention
     is_bare = not re.search(r"\w", text[start : mention.start]) and (
         bool(_BARE_SEQUEL.match(text, mention.end, end)) and not reader.is_restated(text, mention)
     )
-    if is_bare and not mention.result and not mention.weak:
-        return found, 5.5
-    explained = bool(_EXPLAINS.match(text, following))
-    answers = _overlap(reader, text[start:end]) > 0.7 and not reader.is_echo(mention)
+    if (
+        is_bare
+        and not mention.weak
+        and (not mention.result or (is_bold(text, mention) and reader.is_asked_for(mention)))
+    ):
+        return found, _BARE
     weight = _weight(reader, text, (start, end), found) - 3 * (mention.result and not explained)
-    return found, weight + 3 * explained + 1.5 * (is_set_off and not reader.is_echo(mention)) + 1.5 * answers
+    return found, weight + 3 * explained + 1.5 * (is_set_off + answers) * (not reader.is_echo(mention))

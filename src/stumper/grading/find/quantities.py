@@ -15,11 +15,16 @@ from stumper.grading.maths.scalars import Comparison
 from stumper.grading.maths.tree import COLLECTIONS, Node, Unreadable, is_constant, number, variables, walk
 from stumper.grading.patterns import pattern
 
-_HAS_NUMBER = pattern(rf"[\dπ∞½-¾¼\\]|\b(?:{'|'.join(numerals.SMALL)}|pi|infinity|dozen|hundred|thousand)\b", re.I)
+_NUMBER_SIGN = pattern(r"[\dπΠ∞½-¾¼\\]")
+_NUMBER_WORDS = frozenset([*numerals.SMALL, "pi", "infinity", "dozen", "hundred", "thousand"])
+_WORD = pattern(r"\w+")
 _PLAIN_NUMBER = pattern(r"\d[\d,]*(?:\.\d+)?|[a-z]+")
 _DECIMAL_COMMA = pattern(r"-?\d+,\d\d?")
 _BULLET = pattern(r"^ *(?:[-*•]|\d\d?[.)]) +", re.M)
 _SENTENCE = pattern(r"[A-Za-z']+,?(?: [A-Za-z']{2,},?){3}+(?![ a-z]{0,40}[=:])")
+_MORE_THAN_A_VALUE = pattern(r":\s*\n[-*•] |, which ")
+_ITEM = r"[ \t]*(?:[-*•]|\d\d?[.)]) .{1,80}+"
+_LIST = pattern(rf":\**[ \t]*\n\s{{0,4}}(?P<items>{_ITEM}(?:\n{_ITEM})++)")
 _SHORTHANDS = {"half": "1/2", "a half": "1/2", "a third": "1/3", "a quarter": "1/4", "once": "1", "twice": "2"}
 _OPTION_LABEL = pattern(r"^(?:\\text\w*\{\([A-J]\) ?\}|\([A-J]\) |[A-J]\) )(?:\\[ ,;]| )*(?=[-\d\\$])")
 _BESIDE_BOX = pattern(r"\}(?:\s|\$|\\[),;]|\\text\{){0,4}(\\?%|(?:thousand|million|billion)\b)")
@@ -49,12 +54,19 @@ class Quantities(Reader):
         start, end = trimmed(text, start, end, ' *"“”`')
         if _SENTENCE.match(text, start, end) and not numerals.IN_WORDS.match(text, start, end):
             return None
+        if _MORE_THAN_A_VALUE.search(text, start, min(end, start + 300)):
+            return None
         value = self.restated(text[start:end]) or read(self.respelled(text[start:end]))
         if value and value.op == "tuple" and text[max(0, start - 3) : start].rstrip().endswith('":'):
             value = value._replace(text="matrix")  # JSON has only square brackets.
         value = value and named_set(value)
         if not value or not self.fits(value) or _is_prose(value):
             return None
+        if self.shape == "number" and value.op == "multiply" and value.args[-1].op == "tuple" and not self.strict:
+            return None  # The bracket of "3 (AB, AC, BC)" is a remark.
+        if self.shape == "number" and value.op == "list":
+            asked = [member for member in value.args if self.is_asked_for(Mention(start, end, member))]
+            value = asked[0] if len(asked) == 1 and all(claim(each).label for each in value.args) else value
         if (
             self.shape == "number"
             and value.op == "list"
@@ -71,17 +83,20 @@ class Quantities(Reader):
 
     def respelled(self, written: str) -> str:
         """Settles what only the kind of answer can: whether "2,74" is one number or two."""
+        if written.replace(".", "").isdecimal():
+            return written
         if self.shape == "number" and _DECIMAL_COMMA.fullmatch(written):
             return written.replace(",", ".")
-        if ratio := re.fullmatch(r"(\d+) to (\d+)", written):
+        if " to " in written and (ratio := re.fullmatch(r"(\d+) to (\d+)", written)):
             return f"({ratio[1]}):({ratio[2]})"
-        if r"\begin" not in written:
+        if "\\\\" in written and r"\begin" not in written:
             written = re.sub(r"\\\\(?=[a-z]{3})", r"\\", written)
         if "\n" in written and all(_BULLET.match(line) for line in written.splitlines() if line.strip()):
             written = _BULLET.sub("", written)
         written = _SHORTHANDS.get(written.lower()) or _OPTION_LABEL.sub("", written)
-        written = re.sub(r"^(\\?\$[\d.]+)[kK]$", r"\1 thousand", written)
-        written = re.sub(r"^<([^<>]+)>$", r"(\1)", written)
+        if written.endswith(("k", "K", ">")):
+            written = re.sub(r"^(\\?\$[\d.]+)[kK]$", r"\1 thousand", written)
+            written = re.sub(r"^<([^<>]+)>$", r"(\1)", written)
         if self.shape in ("list", "pair") and re.fullmatch(r"-?\d+(?:,[1-9]\d\d)+", written):
             return written.replace(",", ", ")
         if (
@@ -119,9 +134,9 @@ class Quantities(Reader):
         return mention._replace(value=Node("either", (value, value.args[0])))
 
     def mentions(self, text: str, start: int, end: int) -> list[Mention]:
-        if self.shape == "number" and not _HAS_NUMBER.search(text, start, end):
-            none = _NONE.search(text, start, end)
-            return [Mention(*none.span(), number(0), weak=True)] if none and "how many" in self.ask.lower() else []
+        if self.shape == "number" and not _has_number(text[start:end]):
+            none = "how many" in self.ask.lower() and _NONE.search(text, start, end)
+            return [Mention(*none.span(), number(0), weak=True)] if none else []
         found = [
             self.exclaimed(text, each) for each in formulas(text, start, end) if not each.value or self.fits(each.value)
         ]
@@ -203,11 +218,28 @@ class Quantities(Reader):
         words = _PLAIN_NUMBER.findall(self.question.lower())
         return {str(numerals.SMALL.get(word, word.replace(",", ""))) for word in words}
 
+    def is_asked_for(self, mention: Mention) -> bool:
+        label = claim(mention.value).label if mention.value else None
+        return label is not None and label.op in ("variable", "words") and label.text.lower() == self.focus
+
+    def surveyed(self, text: str, chosen: Mention) -> Mention:
+        """The members of one answer, a bullet each."""
+        lists = _LIST.finditer(text, max(0, chosen.start - 600), chosen.end + 600)
+        for listed in lists if self.shape in ("list", "pair") else ():
+            start, end = listed.span("items")
+            if start <= chosen.start < end and (value := read(self.respelled(listed["items"]))):
+                return Mention(start, end, value)
+        return chosen
+
     def is_echo(self, mention: Mention) -> bool:
         value = mention.value
         while value and value.op in ("unit", "percent", "degrees"):
             value = value.args[0]
         return bool(value) and value.op == "number" and not mention.result and value.text in self.given
+
+
+def _has_number(sentence: str) -> bool:
+    return bool(_NUMBER_SIGN.search(sentence)) or not _NUMBER_WORDS.isdisjoint(_WORD.findall(sentence.lower()))
 
 
 def _is_prose(value: Node) -> bool:

@@ -1,11 +1,10 @@
 """What the search needs to know about one kind of answer."""
 
-import re
 from abc import ABC, abstractmethod
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from stumper.grading.find.sentences import sentences
+from stumper.grading.find.asking import ask_of, focus_of
 from stumper.grading.maths.spelling import vocabulary
 from stumper.grading.patterns import pattern
 
@@ -16,7 +15,6 @@ COMMON_WORDS = vocabulary(
 )
 _WORDS = pattern(r"[a-z]+")
 _NEXT_WORD = pattern(r" [a-z]+")
-_ASKS = pattern(r"\?|^(?:find|compute|calculate|determine|what|how|who|which|evaluate)\b", re.I)
 
 
 class Mention(NamedTuple):
@@ -32,8 +30,9 @@ class Mention(NamedTuple):
     """It is the outcome of a calculation."""
 
 
-def stems(text: str) -> set[str]:
-    return {word.removesuffix("s")[:5] for word in _WORDS.findall(text.lower()) if word not in COMMON_WORDS}
+@lru_cache(maxsize=64)  # The question and a few sentences are asked about again and again.
+def stems(text: str) -> frozenset[str]:
+    return frozenset([word.removesuffix("s")[:5] for word in _WORDS.findall(text.lower()) if word not in COMMON_WORDS])
 
 
 class Reader(ABC):
@@ -41,6 +40,7 @@ class Reader(ABC):
     """Whether one answer has several members, which may be boxed one by one."""
 
     is_mathematical = False
+    takes_any_words = False
 
     def __init__(self, question: str) -> None:
         self.question = question
@@ -68,6 +68,18 @@ class Reader(ABC):
         """Whether the question itself supplied this."""
         return False
 
+    def is_asked_for(self, mention: Mention) -> bool:
+        """Whether it is labelled with the very thing that the question asks for, as "x = 3" is for "find x"."""
+        return False
+
+    def is_about(self, words: str) -> bool:
+        """Whether some words name the thing that the question asks for."""
+        return len(self.focus) > 1 and self.focus in _WORDS.findall(words.lower())
+
+    def surveyed(self, text: str, chosen: Mention) -> Mention:
+        """The answer of a list whose lines are read together, if the chosen mention stands in one."""
+        return chosen
+
     def is_restated(self, text: str, mention: Mention) -> bool:
         """Whether the question supplied this and the word after it, as in "7 files"."""
         phrase = _NEXT_WORD.match(text, mention.end, mention.end + 30)
@@ -75,12 +87,12 @@ class Reader(ABC):
 
     @cached_property
     def ask(self) -> str:
-        """The part of the question that asks."""
-        parts = [self.question[start:end] for start, end in sentences(self.question, 0, len(self.question))]
-        sentence = next((part for part in reversed(parts) if _ASKS.search(part)), parts[-1] if parts else "")
-        opening = re.search(r", (?=(?:how|what|who|which)\b)", sentence)
-        return sentence[opening.end() :] if opening else sentence
+        return ask_of(self.question)
 
     @cached_property
-    def asked(self) -> set[str]:
+    def focus(self) -> str:
+        return focus_of(self.ask)
+
+    @cached_property
+    def asked(self) -> frozenset[str]:
         return stems(self.ask)

@@ -20,12 +20,15 @@ _FULL_STOP = pattern(
       (?:[.?]|(?<![\d)}!])(?<!\b[a-z])!)[*"”)$]{0,3}(?=\s|$)""",
     re.X,
 )
+_SEQUEL = pattern(r"\s{1,20}+(?=(?P<value>\d++(?![.)] ))|(?P<or>or\b)|[a-z]{2,}+ [a-z])")
 _BULLET = pattern(r"[ \t]*(?:[-*•+]|\d{1,2}[.)](?!(?<=^\d\d\.) )(?!(?<=^[02-9]\.) )|\(\d{1,2}\)|#{1,6}|>)[ \t]+(?=\S)")
 
 
 def maths_spans(text: str, start: int, end: int) -> list[Span]:
     """Where $…$, \\(…\\) and their kin stand. Dollar signs around prose are money."""
-    spans = []
+    spans: list[Span] = []
+    if text.find("$", start, end) < 0 and text.find("\\", start, end) < 0:
+        return spans
     while found := _MATHS.search(text, start, end):
         is_money = found[0][0] == "$" and _TWO_WORDS.search(_COMMANDS.sub("", found[0]))
         start = found.start() + 1 if is_money else found.end()
@@ -36,9 +39,24 @@ def maths_spans(text: str, start: int, end: int) -> list[Span]:
 def sentence_end(text: str, start: int, end: int) -> int:
     while found := _STOP.search(text, start, end):
         if stop := _FULL_STOP.match(text, found.start(), end):
-            return stop.end()
+            if stop[0] != "\n" or not (wrap := _wrap(text, found.start(), end)):
+                return stop.end()
+            start = wrap
+            continue
         start = (_BLOCK.match(text, found.start(), end) or found).end()
     return end
+
+
+def _wrap(text: str, place: int, end: int) -> int:
+    """Where a sentence goes on after a line break, if it does: after "is", around "or", or in wrapped prose."""
+    if not (sequel := _SEQUEL.match(text, place, end)):
+        return 0
+    line = text[max(0, place - 60) : place].rpartition("\n")[2].rstrip()
+    if sequel["value"]:
+        goes_on = line.endswith((" is", " either", " or")) or line == "or"
+    else:
+        goes_on = bool(sequel["or"]) or (len(line) > 55 and line[-1].islower() and sequel[0].count("\n") == 1)
+    return sequel.end() if goes_on else 0
 
 
 def after_bullet(text: str, start: int) -> int:
@@ -50,6 +68,9 @@ def after_bullet(text: str, start: int) -> int:
 def sentences(text: str, start: int, end: int) -> list[Span]:
     spans = []
     while start < end:
+        if text[start] == "\n":
+            start += 1
+            continue
         start = after_bullet(text, start)
         stop = sentence_end(text, start, end)
         if (span := trimmed(text, start, stop))[0] < span[1]:

@@ -10,6 +10,7 @@ _DRESS = pattern(
 )
 _ARROWS = pattern(r"\\(?:rightarrow|to|succ|prec|gt|lt)\b")
 _WORD = pattern(r"(?:(?<![\w)])-(?=\d))?\w+(?:[.'’]\w+)*[+#]*")
+_ACCENT = pattern("[\u0300-\u036f]")
 _FILLERS = frozenset({"the", "and", "then"})
 
 
@@ -21,7 +22,7 @@ def undressed(text: str) -> str:
 def words(text: str) -> tuple[str, ...]:
     """What a phrase says, without case, accents, punctuation, articles or the numbers of a numbered list."""
     text = re.sub(r"(?:^|(?<=\s))\d{1,2}(?:[.)] (?=\D)|(?:st|nd|rd|th):? (?=[A-Z]\w+(?:,|$)))", "", undressed(text))
-    plain = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not "\u0300" <= c <= "\u036f")
+    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold()))
     found = _WORD.findall("does not exist" if plain == "dne" else plain)
     if len(found) > 1 and found[0] in ("a", "an") and len(found[1]) > 1 and "," not in text:
         found.pop(0)

@@ -56,6 +56,8 @@ def cost(value: Value) -> int:
 
 
 def settled(value: Exact) -> Value:
+    if type(value) is int and value.bit_length() < EXACT_BITS:
+        return value
     if bits(value) > EXACT_BITS:
         return huge(value)
     return value.numerator if value.denominator == 1 else value
@@ -81,6 +83,8 @@ def literal(text: str) -> Value:
     """The value of digits such as 12, 1.5e3 or 0.1|6, where the bar opens digits that repeat."""
     if len(text) < 300 and text.isdecimal():
         return int(text)
+    if len(text) < 300 and (digits := text.replace(".", "", 1)).isdecimal():
+        return settled(Fraction(int(digits), 10 ** len(text.partition(".")[2])))
     mantissa, _, exponent = text.partition("e")
     mantissa, _, cycle = mantissa.partition("|")
     whole, _, decimals = mantissa.partition(".")
@@ -131,6 +135,8 @@ def multiply(first: Value, second: Value) -> Value:
 
 
 def divide(first: Value, second: Value) -> Value:
+    if type(first) is type(second) is int and second:
+        return settled(Fraction(first, second))
     return multiply(first, power(second, -1))
 
 

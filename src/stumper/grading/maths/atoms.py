@@ -68,6 +68,8 @@ class Atoms(Cursor, ABC):
         whole = number(token.text)
         if self.at_count():
             return self.count(whole)
+        if self.peek().kind not in ("frac", "number"):
+            return whole
         ahead = self.tokens[self.place : self.place + 7]
         for shape in ("frac { number } { number }", "number / number", "frac number"):
             size = shape.count(" ") + 1

@@ -5,8 +5,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from stumper.grading.maths import units
+from stumper.grading.maths.evaluate import evaluate
 from stumper.grading.maths.points import same_value
-from stumper.grading.maths.scalars import Comparison, precision, rounds_to, same_scalar
+from stumper.grading.maths.scalars import ASKS_TO_ROUND, Comparison, precision, rounds_to, same_scalar
 from stumper.grading.maths.tree import COLLECTIONS, Node, Unreadable, is_constant, is_count, number, variables, walk
 
 
@@ -56,10 +57,38 @@ def standing(node: Node, terms: Comparison) -> tuple[Node, ...]:
     _, (last, *earlier), approximation = claim(node)
     if not is_constant(last):
         return (last,)
-    forms = [last, *(side for side in earlier if is_constant(side) and _is_equal(side, last, terms))]
+    equal = [side for side in earlier if is_constant(side) and _is_equal(side, last, terms)]
     if approximation and is_constant(approximation) and _approximates(last, approximation, terms):
-        forms.append(approximation)
+        equal.insert(0, approximation)
+    # Many values round to one decimal, so only the first that differs from the last side stands beside it.
+    forms, other = [last], None
+    for side in equal:
+        if _is_exactly(side, last, terms) or (other and _is_exactly(side, other, terms)):
+            forms.append(side)
+        elif not other and not _is_another_count(side, last, terms):
+            forms.append(other := side)
+        elif not other and precision(last) and not precision(side):  # In "2,598,960 = 2.6 million" the first stands.
+            return (side,)
     return tuple(forms)
+
+
+def _is_exactly(left: Node, right: Node, terms: Comparison) -> bool:
+    try:
+        return same_value(left, right, terms.budget)
+    except Unreadable:
+        return False
+
+
+def _is_another_count(side: Node, last: Node, terms: Comparison) -> bool:
+    """Whether two whole numbers are linked by a rounding that nobody asked for, as in "47 ≈ 100"."""
+    if terms.modulo or ASKS_TO_ROUND.search(terms.question):
+        return False
+    if side.op == last.op == "unit" and units.conversion(side.text, last.text) not in (None, 1):
+        return False
+    try:
+        return all(type(evaluate(each, terms.budget)) is int for each in (side, last))
+    except Unreadable:
+        return False
 
 
 def _is_equal(left: Node, right: Node, terms: Comparison) -> bool:

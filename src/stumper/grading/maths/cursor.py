@@ -19,7 +19,9 @@ class Cursor:
 
     def at(self, *kinds: str) -> bool:
         """Whether the next tokens are of these kinds, in this order."""
-        return all(self.peek(ahead).kind == kind for ahead, kind in enumerate(kinds))
+        if self.peek().kind != kinds[0]:
+            return False
+        return len(kinds) == 1 or all(self.peek(ahead).kind == kind for ahead, kind in enumerate(kinds))
 
     def next(self) -> Token:
         token = self.peek()
@@ -28,7 +30,7 @@ class Cursor:
 
     def accept(self, *kinds: str) -> bool:
         """Step over the next tokens if they are of these kinds."""
-        found = self.peek().kind == kinds[0] and self.at(*kinds)
+        found = self.at(*kinds)
         self.place += len(kinds) * found
         return found
 

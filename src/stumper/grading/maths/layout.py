@@ -14,12 +14,15 @@ _HEDGES = frozenset({"or", "otherwise", "else", "maybe", "possibly", "perhaps", 
 
 def restored(text: str) -> str:
     """With the commands that string escapes ate: a form feed before "rac" was \\frac."""
-    return _EATEN.sub(lambda eaten: _ESCAPES[eaten[0]], text)
+    return text if text.isprintable() else _EATEN.sub(lambda eaten: _ESCAPES[eaten[0]], text)
 
 
 def unwrapped(found: list[Token]) -> list[Token]:
     """Without the line breaks, alignment marks and stray punctuation that only lay a formula out."""
-    if any(token.kind == "begin" for token in found):
+    present = {token.kind for token in found}
+    if present.isdisjoint(("\n", "\\\\", "&", ".", "≈")):
+        return found
+    if "begin" in present:
         return [token for token in found if token.kind != "\n"]
     found = [token for token in found if token.kind != "&"]
     kinds = ["(", *(token.kind for token in found), ")"]

@@ -9,6 +9,7 @@ from stumper.grading.maths.numerals import SCALES
 from stumper.grading.maths.spelling import QUALIFIERS
 from stumper.grading.maths.tokens import Token, tokens
 from stumper.grading.maths.tree import Node, Unreadable, call, number
+from stumper.grading.patterns import pattern
 
 RELATIONS = frozenset("=≈<>≤≥≠∈")
 SEPARATORS = frozenset({",", ";", "and", "or", "\n", "\\\\"})
@@ -23,6 +24,7 @@ _POWERS = {
 _JOINED = {"∪": "union", "∩": "intersection", "∖": "without", ":": "ratio", "*": "multiply", "+": "add"}
 _SIGNED = {"-": Node("negate"), "±": Node("either_sign", text="+"), "∓": Node("either_sign", text="-")}
 _STARTS = frozenset("number base variable function frac binom root sum product ( [ { ⌊ ⌈ begin".split())  # noqa: SIM905
+_NEW_SENTENCE = pattern(r"\.(?:(?<=[a-z]{3}\.)(?<!right\.)(?<!dots\.)|(?<=\w\d\.)|(?<=\w \d\.))\s++[A-Z][a-z]")
 _NOT_UNITS = frozenset({"not", "than", "less", "more", "fewer", "least", "most", "is", "are", "wrong", "incorrect"})
 
 
@@ -44,6 +46,8 @@ def parse_tokens(found: list[Token]) -> Node:
 
 def read(text: str) -> Node | None:
     """The tree of a whole answer, if it has one."""
+    if len(text) > 30 and _NEW_SENTENCE.search(text):  # This saves cutting a whole reply into tokens.
+        return None
     return _read(text) if len(text) < 500 else _read.__wrapped__(text)
 
 

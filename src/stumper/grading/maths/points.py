@@ -21,6 +21,9 @@ _WHOLE_VALUES = (7, 4, 13, 6, 9, 2, 23, 120, 5, 8, 3, 34)
 def points(*trees: Node) -> Iterator[Point]:
     """Values for the variables, which depend on nothing but their names."""
     names = sorted(set().union(*map(variables, trees)))
+    if not names:
+        yield {}
+        return
     counted = {
         name
         for tree in trees
@@ -28,7 +31,7 @@ def points(*trees: Node) -> Iterator[Point]:
         if (part.op == "call" and part.text in _WHOLE_CALLS) or is_count(part)
         for name in variables(part)
     }
-    for index, (low, high) in enumerate(_RANGES if names else _RANGES[:1]):
+    for index, (low, high) in enumerate(_RANGES):
         point: dict[str, Value] = {}
         for place, name in enumerate(names):
             draw = zlib.crc32(f"{index}{name}{index}".encode(errors="replace")) ** 2 // 1009
@@ -71,6 +74,8 @@ def same_value(first: Node, second: Node, budget: Budget) -> bool:
             return True
         raise
     # A bare "log" is natural in some books and decimal in others.
+    if not any(part.text == "log" for tree in (first, second) for part in walk(tree)):
+        return False
     decimal = [renamed(tree, "call", {"log": "lg"}) for tree in (first, second)]
     return decimal != [first, second] and same_value(decimal[0], decimal[1], budget)
 

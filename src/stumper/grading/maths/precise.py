@@ -35,6 +35,8 @@ def context() -> Any:
 
 
 def approximate(value: Any) -> Any:
+    if type(value) is int:
+        return context().mpf(value)
     if isinstance(value, int | Fraction):
         return context().mpf(value.numerator) / value.denominator
     return value

@@ -11,7 +11,7 @@ from stumper.grading.maths.points import same_value
 from stumper.grading.maths.tree import Node, Unreadable, is_constant, number, variables, walk
 from stumper.grading.patterns import pattern
 
-_ASKS_TO_ROUND = pattern(r"nearest|\bround|decimal (?:place|point)|significant|approximate|estimate", re.I)
+ASKS_TO_ROUND = pattern(r"nearest|\bround|decimal (?:place|point)|significant|approximate|estimate", re.I)
 _ASKS_FOR_BASE = pattern(r"\bbase\b|binary|octal|hexadecimal|ternary", re.I)
 
 
@@ -141,7 +141,7 @@ def _near_enough(answer: Node, gold: Node, terms: Comparison) -> bool:
         return False
     given, wanted = precision(answer), precision(gold)
     if wanted and (not given or given[1] > wanted[1]):
-        enough = wanted[0] >= terms.rounding or bool(_ASKS_TO_ROUND.search(terms.question))
+        enough = wanted[0] >= terms.rounding or bool(ASKS_TO_ROUND.search(terms.question))
         # 0.33 is not how anyone would write an exact answer, but 0.25 and 0.4 may well be.
         looks_rounded = wanted[1] >= 2 and not _digits(gold).endswith(("0", "5"))
         enough |= looks_rounded and wanted[0] == terms.rounding - 1

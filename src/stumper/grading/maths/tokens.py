@@ -29,17 +29,23 @@ class Token(NamedTuple):
     spaced: bool
 
 
+_new = tuple.__new__
+"""Makes a token at twice the speed of its own constructor."""
+
 _GAP = r"(?:\ ?\{,\ ?\}|,\\!\s?|\\[,; ]\s?|[ \u00a0\u2009\u202f'])"
 _WHOLE = rf"""(?: (?<![\d.],)[1-9]\d{{0,2}}(?:,\d{{3}})++(?!,?\d)
     | [1-9]\d?(?:,\d\d)++,\d{{3}}(?![,\d])(?<=,000)
     | [1-9]\d{{0,2}}(?:{_GAP}\d{{3}})++(?![\d/]) | \d++ )"""
 _MERIDIEM = r"(?:\s|\\[,; ]|~|\\(?:text|mathrm|mbox)\{)*+(?i:(?P<half>[ap])\.?m\b\.?)(?:\s?\})?"
 _TOKEN = pattern(
-    rf"""
+    rf"""\ ?(?:
     (?P<space> [^\S\n]+ | \\[,;: ] | \\q?quad | ~ | \\hspace\{{[^{{}}]{{0,20}}\}} )
-  | (?P<word> [A-Za-z][a-z]{{3,}}+(?![\w'’]|\ (?:or\ minus|by|root\ of)\b) )
-  | (?P<simple> [-+()^,](?![/>]) | [1-9][0-9]*+(?=[-+*^=)}}$]|\ [-+*=]\ )(?!\^\{{?(?:\\text|th)) )
-  | (?P<clock> (?P<hour>[012]?\d)(?=(?:\\!)?:(?:\\!)?[0-5]\d(?![\d:]|\.\d)|(?:\ |\\text\{{\ ?)?(?i:[ap]\.?m\b))
+  | (?P<word> [A-Za-z][a-z]{{3,}}+(?![\w'’]|\ (?:or\ minus|by|root\ of)\b)
+        | (?<=\ )(?:the|of|is|in|to(?!\ the\ power)|are|was|has|he|she|it|we|for|on|so|be)(?=\ ) )
+  | (?P<simple> [-+()^,](?![/>]) | [1-9][0-9]*+(?=[-+*^=)}}$]|\ [-+*=]\ |[.,]\ |\.?\Z|\ (?![ap]\.?m|base|in\ base)[a-z])
+        (?!\^\{{?(?:\\text|th)) )
+  | (?=[\d.A-F]) (?:
+    (?P<clock> (?P<hour>[012]?\d)(?=(?:\\!)?:(?:\\!)?[0-5]\d(?![\d:]|\.\d)|(?:\ |\\text\{{\ ?)?(?i:[ap]\.?m\b))
         (?:(?:\\!)?:(?:\\!)?(?P<minute>\d\d))?(?:{_MERIDIEM})? )
   | (?P<prefixed> 0[xX][0-9a-fA-F]+\b | 0b[01]+\b | 0o[0-7]+\b )
   | (?P<based> (?P<digits>\d[0-9A-F]{{0,200}}+|[A-F][0-9A-F]{{1,200}}+(?=_\{{?16))
@@ -47,9 +53,10 @@ _TOKEN = pattern(
           | \ (?:in\ )?base[ -](?P<named>\d\d?)\b | \ \(base[ -](?P<bracketed>\d\d?)\) ) (?![CP]) )
   | (?P<repeating> \d*+\.\d*+(?:\\(?:overline|bar|dot)\s?(?:\{{\d+\}}|\d)|\(\d+\)(?<=\.\(\d\))|\d*(?<=\d)\u0305) )
   | (?P<number> (?: {_WHOLE}(?:(?:\.|\{{,\}})\d++)? | (?<![\w.)])\.\d++ ) (?:[eE][-+−]?\d++)? )
-        (?:(?:st|nd|rd|th)\b|\^\{{?(?:\\text\{{(?:st|nd|rd|th)\}}|th)\}}?)?
+        (?:(?:st|nd|rd|th)\b|\^\{{?(?:\\text\{{(?:st|nd|rd|th)\}}|th)\}}?)? )
   | (?P<letters> (?i:plus\ or\ minus|multiplied\ by|divided\ by|to\ the\ power\ of|per\ cent|square\ root\ of)\b
         | [A-Za-zÀ-ÖØ-öø-ɏЀ-ӿ]++(?:['’](?:s|t|ll|re|ve|d|m)\b)? )
+  | (?P<usual> [{{}}/] | \.(?!\.\.) | =(?![=>]) | \\(?:frac|sqrt|pi|cdot|times)(?![A-Za-z]) )
   | (?P<ignored> \\(?:left|right)(?![a-z])\.? | \\[bB]igg?[lrm]?(?![a-z]) | \\?[$€£¥₹`"“”\u200b] | \\[!()\[\]]
         | \\(?:displaystyle|textstyle|limits|rm|bf|it|[lL]arge|euro|pounds|textdollar)(?![a-z])
         | \\(?:begin|end)\{{(?:align|equation|gather|split)\w*\*?\}} | \\(?:text)?color\{{\w+\}} )
@@ -60,7 +67,7 @@ _TOKEN = pattern(
   | (?P<raised> [⁰¹²³⁴-⁹⁺⁻ⁿ]+ ) | (?P<lowered> [₀-₉ₙₖ]+ ) | (?P<vulgar> [¼-¾⅐-⅞] )
   | (?P<power> (?<=[\w)])\*\*(?=[\w(]|-\d) | (?<=\ )\*\*(?=\ ) ) | (?P<bold> \*\*+ | __+ )
   | (?P<unequal> (?<=[a-z]\ )!= | \\not\s?= )
-  | (?P<sign> \\[A-Za-z]+ | \\. | \.\.\. | \+/- | [<>=:]= | [=-]> | . )
+  | (?P<sign> \\[A-Za-z]+ | \\. | \.\.\. | \+/- | [<>=:]= | [=-]> | . ) )
     """,
     re.X | re.S,
 )
@@ -91,35 +98,37 @@ class _Lexer:
         self.spaced = False
 
     def run(self) -> list[Token]:
+        found, text, end, scan = self.found, self.text, self.end, _TOKEN.match
         for _ in range(3 * MOST_TOKENS):
-            match = _TOKEN.match(self.text, self.position, self.end)
-            if not match:
-                return self.found
-            self.start, self.position = match.span()
-            if match.lastgroup == "space":
-                self.spaced = True
-            elif match.lastgroup == "simple":
-                self.emit(*(("number", match[0]) if match[0].isdecimal() else (match[0],)))
-            elif match.lastgroup == "word" and match[0].lower() not in _MEANINGFUL:
-                self.emit("word", match[0])
-            else:
-                self.take(match)
-            if len(self.found) > MOST_TOKENS:
+            if not (match := scan(text, self.position, end)):
+                return found
+            kind = match.lastgroup or ""
+            start, self.position = match.start(kind), match.end()
+            spaced = self.spaced or start > match.start()
+            written = match[kind]
+            if kind == "simple":
+                kind, written = ("number", written) if written.isdecimal() else (written, "")
+            elif kind != "word" or written.lower() in _MEANINGFUL:
+                self.start, self.spaced, kind = start, spaced or kind == "space", ""
+                self.take(match, written)
+            if kind:
+                found.append(_new(Token, (kind, written, start, self.position, spaced)))
+                self.spaced = False
+            if len(found) > MOST_TOKENS:
                 break
         raise TooBig("it is too long")
 
     def emit(self, kind: str, text: str = "") -> None:
-        self.found.append(Token(kind, text, self.start, self.position, self.spaced))
+        self.found.append(_new(Token, (kind, text, self.start, self.position, self.spaced)))
         self.spaced = False
 
-    def take(self, match: re.Match[str]) -> None:
-        text = match[0]
+    def take(self, match: re.Match[str], text: str) -> None:
         match match.lastgroup:
             case "number":
                 self.number(match["number"])
             case "letters" | "word":
                 self.letters(text)
-            case "sign" | "power":
+            case "usual" | "sign" | "power":
                 self.sign(text)
             case "unequal":
                 self.emit("≠")

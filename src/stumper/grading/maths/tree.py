@@ -45,13 +45,17 @@ def walk(node: Node) -> Iterator[Node]:
 
 def variables(node: Node) -> set[str]:
     """The names that have no value of their own."""
-    if node.op == "words" or (node.op == "variable" and node.text not in CONSTANTS):
-        return {node.text}
-    if node.op == "call" and node.text in ("sum", "product"):
-        index, low, high, body = node.args
-        return variables(low) | variables(high) | (variables(body) - {index.text})
-    found = {node.text} if node.op == "apply" and not is_count(node) else set()
-    return found.union(*map(variables, node.args))
+    found, pending = set(), [node]
+    while pending:
+        op, args, text = node = pending.pop()
+        if op == "words" or (op == "variable" and text not in CONSTANTS) or (op == "apply" and not is_count(node)):
+            found.add(text)
+        if op == "call" and text in ("sum", "product"):
+            index, low, high, body = args
+            found |= variables(body) - {index.text}
+            args = low, high
+        pending += args
+    return found
 
 
 def is_count(node: Node) -> bool:
