@@ -19,9 +19,10 @@ bench: .venv/.tests $(patsubst benchmarks/peers/%.txt,.peers/%,$(wildcard benchm
 	set -e; for script in benchmarks/bench_*.py; do $(BIN)/python -m benchmarks.$$(basename $$script .py); done
 
 # Needs uv. The lock pins versions for make and CI; the package itself takes wide ranges.
+# verifiers and Inspect are left out: they are tested in environments of their own, and would hold others back.
 lock:
-	uv pip compile --quiet --universal --all-extras --python-version 3.11 --no-header --no-annotate \
-		pyproject.toml -o requirements.lock
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--extra test --extra reasoning-gym pyproject.toml -o requirements.lock
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

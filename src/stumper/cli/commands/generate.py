@@ -1,11 +1,11 @@
 """`stumper generate`."""
 
-import json
 from typing import Annotated
 
 import typer
 
-from stumper.cli.options import Output, assignments
+from stumper.cli.job import Cluster, Jobs, ResumableOutput, writing
+from stumper.cli.options import assignments
 
 app = typer.Typer()
 
@@ -18,14 +18,14 @@ def generate(
     settings: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A setting. KEY=A,B sweeps it.")
     ] = None,
-    output: Output = None,
+    output: ResumableOutput = None,
+    jobs: Jobs = 1,
+    cluster: Cluster = None,
     _: Annotated[bool, typer.Option("--json", hidden=True)] = False,
 ) -> None:
     """Make fresh items, as JSON Lines."""
-    from stumper.families import generating
-    from stumper.formats.writing import open_output
+    from stumper.families.generating import Sweep, generate_lines
 
-    items = generating.generate(family, n, seed=seed, settings=assignments("--set", settings))
-    with open_output(output) as file:
-        for item in items:
-            file.write(json.dumps(item.as_row(), ensure_ascii=False) + "\n")
+    sweep = Sweep(family, assignments("--set", settings), n)
+    with writing(jobs, cluster, output, ["generate", family, sweep.family.version, sweep.forms, seed]) as (job, file):
+        file.writelines(job.watched("generating", generate_lines(job.map, sweep, seed), n * len(sweep.points)))

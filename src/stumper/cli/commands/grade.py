@@ -4,12 +4,12 @@ import json
 import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import nullcontext
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from stumper.cli.job import Cluster, Jobs, writing
 from stumper.core.errors import InputError, StumperError
 
 if TYPE_CHECKING:
@@ -45,21 +45,22 @@ def grade_file(
         int, typer.Option(min=0, help="The significant digits that a rounded decimal needs; 0 allows no rounding.")
     ] = 3,
     thinking: Annotated[bool, typer.Option("--thinking", help="The prompts opened a thinking block.")] = False,
+    jobs: Jobs = 1,
+    cluster: Cluster = None,
 ) -> None:
     """Mark a file of responses against their golds, with no model call.
 
     Optional columns: id, question, options, candidates, finish_reason, and correct for marks to compare with.
     """
-    from stumper.formats.writing import open_output
     from stumper.grading import Policy
+    from stumper.grading.marking import VERSION
 
     policy = Policy(strict=strict, evaluated=evaluated, modulo=modulo, rounding=rounding or None, thinking=thinking)
     as_json, tally = as_json or output == "-", Tally()
-    with open_output(output) if as_json or output else nullcontext() as stream:
-        for case in read_cases(file):
-            result = grade_case(case, policy)
-            tally.add(case, result)
-            if stream:
+    with writing(jobs, cluster, output, ["grade", VERSION, repr(policy)], prints=as_json) as (job, stream):
+        for result, gold in job.watched("grading", job.map(partial(_graded, policy), read_cases(file))):
+            tally.add(gold, result)
+            if as_json or output:
                 stream.write(json.dumps(result, ensure_ascii=False) + "\n")
     if not as_json:
         tally.show()
@@ -85,6 +86,10 @@ def read_cases(file: str) -> Iterator[dict[str, Any]]:
             yield {"id": _id(row, columns, count), "error": str(error)}
     if not count:
         raise InputError(f"{file}: there are no rows. Each row needs a gold and a response.")
+
+
+def _graded(policy: "Policy", case: Mapping[str, Any]) -> tuple[dict[str, Any], object]:
+    return grade_case(case, policy), case.get("gold")
 
 
 def grade_case(case: Mapping[str, Any], policy: "Policy") -> dict[str, Any]:
@@ -169,9 +174,9 @@ class Tally:
         self.labelled = 0
         self.first_fault = ""
 
-    def add(self, case: Mapping[str, Any], result: Mapping[str, Any]) -> None:
+    def add(self, gold: object, result: Mapping[str, Any]) -> None:
         self.outcomes[result["outcome"]] += 1
-        self.first_fault = self.first_fault or case.get("error", "")
+        self.first_fault = self.first_fault or result.get("error", "")
         kinds = ["review"] if result.get("review") else []
         if "label" in result and result["outcome"] != "ungraded":
             self.labelled += 1
@@ -182,7 +187,7 @@ class Tally:
             self.counts[kind] += 1
             if self.counts[kind] <= _SHOWN:
                 why = result["review"] if kind == "review" else result["rule"]
-                self.examples[kind].append((str(result["id"]), _short(case["gold"]), _short(result["answer"]), why))
+                self.examples[kind].append((str(result["id"]), _short(gold), _short(result["answer"]), why))
 
     def agreement(self) -> str:
         counts = self.counts

@@ -1,15 +1,16 @@
 """`stumper pencil`: check, solve, hint at and show pencil puzzles."""
 
 import json
-import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
 
+from stumper.cli.job import Cluster, Jobs, ResumableOutput, writing
 from stumper.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -20,69 +21,61 @@ group = typer.Typer(no_args_is_help=True, help="Check, solve and show pencil puz
 app.add_typer(group, name="pencil")
 
 PUZZLE = "A puzz.link URL, a pzprv3 file, or a table whose rows have board, url or puzzlink_url."
-COLUMNS = ("board", "url", "puzzlink_url")
 Puzzles = Annotated[list[str], typer.Argument(metavar="PUZZLE...", help=PUZZLE)]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Moves = Annotated[list[str] | None, typer.Option("--move", "-m", help="Play this first. May be repeated.")]
 Budget = Annotated[int, typer.Option(min=1, help="The most conflicts that the solver may spend on a puzzle.")]
 BUDGET = 500_000
 Output = tuple[dict[str, Any], str]
+Task = tuple[str, bool, str, bool]
+"""Where a puzzle is, whether that is a row of a table, its text, and whether the text is an error instead."""
+Answer = tuple[str, bool, bool]
+"""What to print, whether it is for a row of a table, and whether it is an error."""
 
 
-def _sources(puzzle: str) -> Iterator[tuple[str, str | InputError]]:
-    """Each puzzle's text or why it cannot be read, with its place if it is a row of a table."""
-    from stumper.formats.tables import read_rows
-    from stumper.formats.text import read_text
+def _tasks(puzzles: list[str]) -> Iterator[Task]:
+    from stumper.formats.puzzles import puzzle_texts
 
-    if not puzzle.startswith("hf://") and re.match(r"https?://|pzprv3[./\s]|[^/]*\.[^/]*/p[^/]*\?", puzzle):
-        yield "", puzzle
-        return
-    if re.match(r"[\w-]+/(\w+/)?\d+/\d+/", puzzle) and not Path(puzzle[:200]).parent.exists():
-        yield "", puzzle
-        return
-    if puzzle != "-" and not re.search(r"\.(jsonl?|csv|tsv|parquet|xlsx)(\.gz)?$|^hf://", puzzle, re.IGNORECASE):
-        text = read_text(puzzle).strip()
-        if text.startswith("http"):
-            yield from ((f"{puzzle}, line {n}", line) for n, line in enumerate(text.splitlines(), 1) if line.strip())
-        elif text.startswith("pzprv3"):
-            yield "", text
-        if text.startswith(("http", "pzprv3")):
-            return
-    row = None
-    for row in read_rows(puzzle, COLUMNS, keep_going=True):
-        cells = {str(name).strip().lower(): value for name, value in row.cells.items()}
-        found = next((cells[name] for name in COLUMNS if cells.get(name)), None)
-        missing = str(row.error or "").removeprefix(f"{row.place}: ") or f"it needs text in {' or '.join(COLUMNS)}."
-        yield row.place, found if isinstance(found, str) and not row.error else InputError(missing)
-    if row is None:
-        raise InputError(f"{puzzle}: it holds no puzzle. {PUZZLE.replace('A puzz', 'Give a puzz')}")
+    for puzzle in puzzles:
+        for place, source in puzzle_texts(puzzle):
+            where = place or (puzzle if source != puzzle else "")
+            yield where, bool(place), str(source), isinstance(source, InputError)
+
+
+def _answer(work: Callable[["Board"], Output], moves: list[str] | None, as_json: bool, task: Task) -> Answer:
+    from stumper.pencil import Board
+
+    where, is_row, source, is_error = task
+    try:
+        if is_error:
+            raise InputError(source)
+        board = Board.load(source)
+        for move in moves or ():
+            board.play(move)
+        row, text = work(board)
+    except InputError as error:
+        return f"{where}: {error}" if where else str(error), is_row, True
+    return json.dumps({"genre": board.genre, **row}) if as_json else text, is_row, False
+
+
+def _print(answers: Iterable[Answer], several: bool, as_json: bool, file: TextIO) -> None:
+    """A bad row gives a row with `error` and the rest go on. A bad argument does too, and then fails the command."""
+    failure = None
+    for text, is_row, is_error in answers:
+        if not is_error:
+            print(text, file=file, flush=True)
+            continue
+        if as_json and (is_row or several):
+            print(json.dumps({"error": text}), file=file)
+        elif is_row or failure:
+            print(f"stumper: {text}", file=sys.stderr)
+        failure = failure or (None if is_row else text)
+    if failure:
+        raise InputError(failure)
 
 
 def _each(puzzles: list[str], moves: list[str] | None, as_json: bool, work: Callable[["Board"], Output]) -> None:
-    """A bad row gives a row with `error` and the rest go on. A bad argument does too, and then fails the command."""
-    from stumper.pencil import Board
-
-    failure = None
-    for puzzle in puzzles:
-        for place, source in _sources(puzzle):
-            try:
-                if isinstance(source, InputError):
-                    raise source
-                board = Board.load(source)
-                for move in moves or ():
-                    board.play(move)
-                row, text = work(board)
-                print(json.dumps({"genre": board.genre, **row}) if as_json else text, flush=True)
-            except InputError as error:
-                where = place or (puzzle if source != puzzle else "")
-                message = f"{where}: {error}" if where else str(error)
-                if as_json and (place or len(puzzles) > 1):
-                    print(json.dumps({"error": message}))
-                elif place or failure:
-                    print(f"stumper: {message}", file=sys.stderr)
-                failure = failure or (None if place else message)
-    if failure:
-        raise InputError(failure)
+    _print(map(partial(_answer, work, moves, as_json), _tasks(puzzles)), len(puzzles) > 1, as_json, sys.stdout)
 
 
 @group.command()
@@ -114,18 +107,28 @@ def check(
 
 
 @group.command()
-def solve(puzzles: Puzzles, budget: Budget = BUDGET, as_json: Json = False) -> None:
+def solve(
+    puzzles: Puzzles,
+    budget: Budget = BUDGET,
+    as_json: Json = False,
+    output: ResumableOutput = None,
+    jobs: Jobs = 1,
+    cluster: Cluster = None,
+) -> None:
     """Solve each puzzle from its clues and prove the solution unique, or show two, or say that there is none."""
+    as_json = as_json or output is not None
+    work = partial(_answer, partial(_solved, budget), None, as_json)
+    with writing(jobs, cluster, output, ["solve", budget]) as (job, file):
+        _print(job.watched("solving", job.map(work, _tasks(puzzles))), len(puzzles) > 1, as_json, file)
 
-    def work(board: "Board") -> Output:
-        found = board.solve(budget=budget)
-        shown: list[dict[str, Any]] = [{"board": each.pzprv3(), "moves": each.moves()} for each in found.boards]
-        row = {"url": board.url, "solutions": found.count, **(shown[0] if shown else {"board": None, "moves": []})}
-        says = {0: "no solution", 1: "one solution", 2: "several solutions", None: "the budget ran out: raise --budget"}
-        text = "\n\n".join([f"{board.genre}: {says[found.count]}", *(each.text() for each in found.boards)])
-        return row | ({"second": shown[1]} if shown[1:] else {}), text
 
-    _each(puzzles, None, as_json, work)
+def _solved(budget: int, board: "Board") -> Output:
+    found = board.solve(budget=budget)
+    shown: list[dict[str, Any]] = [{"board": each.pzprv3(), "moves": each.moves()} for each in found.boards]
+    row = {"url": board.url, "solutions": found.count, **(shown[0] if shown else {"board": None, "moves": []})}
+    says = {0: "no solution", 1: "one solution", 2: "several solutions", None: "the budget ran out: raise --budget"}
+    text = "\n\n".join([f"{board.genre}: {says[found.count]}", *(each.text() for each in found.boards)])
+    return row | ({"second": shown[1]} if shown[1:] else {}), text
 
 
 @group.command()

@@ -1,0 +1,98 @@
+"""What the commands that take `--jobs` share: their options, progress, and output that resumes."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING, Annotated, Any, TextIO, TypeVar
+
+import typer
+
+if TYPE_CHECKING:
+    from stumper.jobs.journal import Journal
+    from stumper.jobs.workers import Workers
+
+T = TypeVar("T")
+
+Jobs = Annotated[int, typer.Option("--jobs", "-j", metavar="N", help="Use this many cores. The output is the same.")]
+Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use this Dask scheduler's workers.")]
+ResumableOutput = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file. If stopped, run it again.")
+]
+_QUIET_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Job:
+    workers: "Workers"
+    journal: "Journal | None"
+    stack: ExitStack
+    prints: bool = False
+    """Results go to standard output as they come."""
+
+    def map(self, work: Callable[[Any], Any], tasks: Iterable[Any]) -> Generator[Any, None, None]:
+        from stumper.jobs.batches import in_order
+
+        return in_order(work, tasks, self.workers, self.journal)
+
+    def watched(self, doing: str, results: Iterable[T], total: int | None = None) -> Iterator[T]:
+        """The same results, with progress once the job has proved slow, unless they scroll past on a terminal."""
+        watcher, done, due = None, 0, monotonic() + _QUIET_SECONDS
+        shown = not (self.prints and sys.stdout.isatty())
+        for done, result in enumerate(results, 1):
+            yield result
+            if shown and monotonic() > due:
+                from stumper.study.progress import Watcher
+
+                watcher = watcher or self.stack.enter_context(Watcher(True))
+                watcher.progress(doing, done, total)
+                due = monotonic() + 0.2
+        if watcher and done != total:
+            watcher.progress(doing, done, done)
+
+
+@contextmanager
+def running(jobs: int, cluster: str | None, output: Path | None, key: object, prints: bool = False) -> Iterator[Job]:
+    """With an `output`, finished work is kept beside it until the job is whole. `key` is what results depend on."""
+    from stumper.jobs.journal import Journal
+    from stumper.jobs.workers import open_workers
+
+    with open_workers(jobs, cluster) as workers:
+        journal = Journal(output.with_name(f"{output.name[:200]}.resume"), key) if output else None
+        finished = False
+        try:
+            with ExitStack() as stack:
+                yield Job(workers, journal, stack, prints)
+            finished = True
+        finally:
+            if journal and (kept := journal.close(finished=finished)):
+                print(f"{kept:,} results are kept in {journal.path}. The same command resumes.", file=sys.stderr)
+    if journal and journal.replayed:
+        print(f"Resumed: {journal.replayed:,} results were kept from before.", file=sys.stderr)
+
+
+@contextmanager
+def writing(
+    jobs: int, cluster: str | None, output: str | Path | None, key: object, *, prints: bool = True
+) -> Iterator[tuple[Job, TextIO]]:
+    """A job and its output. A file appears only when it is whole; anything else gets each line as it comes."""
+    from stumper.formats.writing import open_output
+
+    file = None if output is None or str(output) == "-" else Path(output).expanduser()
+    if not (file and (file.is_file() or (not file.exists() and file.parent.is_dir()))):
+        with running(jobs, cluster, None, key, prints and not file) as job, open_output(output) as stream:
+            yield job, stream
+        return
+    # The draft has no name, so even a kill leaves nothing behind but the journal.
+    with (
+        running(jobs, cluster, file, key) as job,
+        closing(tempfile.TemporaryFile("w+", -1, "utf-8", "", dir=file.parent, errors="backslashreplace")) as draft,
+    ):
+        yield job, draft
+        draft.seek(0)
+        with open_output(output) as stream:
+            shutil.copyfileobj(draft, stream)

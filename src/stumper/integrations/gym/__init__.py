@@ -1,0 +1,12 @@
+"""Importing this registers the Gymnasium environment `stumper/Pencil-v0`."""
+
+from stumper.integrations.extras import extra
+
+with extra("gymnasium", "gymnasium"):
+    import gymnasium
+
+from stumper.integrations.gym.env import PencilEnv
+
+__all__ = ["PencilEnv"]
+
+gymnasium.register("stumper/Pencil-v0", entry_point=f"{__name__}:PencilEnv")

@@ -1,0 +1,71 @@
+"""Where an environment's puzzles come from: a fixed list, or the generators."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from stumper.core.errors import InputError
+from stumper.core.item import Item
+from stumper.families.generating import Sweep
+from stumper.formats.puzzles import puzzle_texts
+from stumper.integrations.drawing import drawn
+from stumper.integrations.splits import split_of
+from stumper.pencil.board import read_puzzle
+from stumper.pencil.catalog import find_genre
+from stumper.pencil.genre import Genre
+from stumper.pencil.notation.url import write_url
+
+Puzzles = str | Path | Iterable[str | Path | Item]
+
+
+class Kind(NamedTuple):
+    genre: Genre
+    width: int
+    height: int
+
+
+class Fixed:
+    def __init__(self, puzzles: Puzzles, split: str) -> None:
+        given = [puzzles] if isinstance(puzzles, str | Path | Item) else puzzles
+        found = [pair for each in given for pair in read(each)]
+        found = [(item, kind) for item, kind in found if split == "all" or split_of(item) == split]
+        if not found:
+            raise InputError(f"there are no puzzles{'' if split == 'all' else f' in the {split} split'}. Give more.")
+        self._items, self.kinds = [item for item, _ in found], {kind for _, kind in found}
+
+    def pick(self, rng: np.random.Generator) -> Item:
+        return self._items[rng.integers(len(self._items))]
+
+
+class Fresh:
+    def __init__(self, genres: str | Iterable[str], settings: Mapping[str, object], split: str) -> None:
+        found = [find_genre(name) for name in ([genres] if isinstance(genres, str) else genres)]
+        if not found:
+            raise InputError("the list of genres is empty. Name one or more.")
+        self._sweeps, self._split = [Sweep(genre.name, settings, 0) for genre in found], split
+        self.kinds = {
+            Kind(genre, point.width, point.height)
+            for genre, sweep in zip(found, self._sweeps, strict=True)
+            for point in sweep.points
+        }
+
+    def pick(self, rng: np.random.Generator) -> Item:
+        sweep = self._sweeps[rng.integers(len(self._sweeps))]
+        point = sweep.points[rng.integers(len(sweep.points))]
+        return next(drawn(sweep, point, self._split, int(rng.integers(2**62))))[1]
+
+
+def read(source: str | Path | Item) -> Iterable[tuple[Item, Kind]]:
+    """Whatever has been played on a saved board is left out."""
+    texts = [(source.id, str(source.data.get("url", "")))] if isinstance(source, Item) else puzzle_texts(str(source))
+    for place, text in texts:
+        try:
+            if isinstance(text, InputError):
+                raise text
+            p = read_puzzle(text)[0]
+        except InputError as error:
+            raise InputError(f"{place}: {error}" if place else str(error)) from None
+        item = source if isinstance(source, Item) else Item(question="", checker="pencil", data={"url": write_url(p)})
+        yield item, Kind(p.genre, p.grid.width, p.grid.height)

@@ -1,0 +1,74 @@
+"""1 for one marked answer that is correct, and 0 for anything else, in each trainer's signature."""
+
+import threading
+import warnings
+from collections.abc import Mapping, Sequence
+
+from stumper.core.errors import InputError
+from stumper.core.item import Item
+from stumper.core.verdict import Verdict
+from stumper.families.checking import check
+from stumper.integrations.rows import unpacked
+
+# Trainers score in threads, and checkers are not written for them.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+def reward(item: Item, completion: object, *, cut_off: bool = False, thinking: bool = False) -> float:
+    """The completion is text or chat messages. No completion makes it raise.
+
+    `thinking` says that the chat template opens the thinking, so that text which never closes it is no answer.
+    """
+    return float(verdict_on(item, completion, cut_off=cut_off, thinking=thinking).correct)
+
+
+def trl_reward(
+    prompts: object = None,
+    completions: Sequence[object] = (),
+    *,
+    item: Sequence[str] | None = None,
+    thinking: bool = False,
+    **_: object,
+) -> list[float]:
+    """For TRL's `reward_funcs`, with rows from `trl_row`."""
+    if item is None:
+        raise InputError("the data set has no item column. Make it with `stumper dataset` or trl_row, and keep that.")
+    return [reward(unpacked(row), each, thinking=thinking) for row, each in zip(item, completions, strict=True)]
+
+
+def verl_reward(
+    data_source: str,
+    solution_str: object,
+    ground_truth: str,
+    extra_info: object = None,
+    *,
+    thinking: bool = False,
+    **_: object,
+) -> float:
+    """For verl's `custom_reward_function`, with rows from `verl_row`."""
+    return reward(unpacked(ground_truth), solution_str, thinking=thinking)
+
+
+def verdict_on(item: Item, completion: object, *, cut_off: bool = False, thinking: bool = False) -> Verdict:
+    text, thought_apart = _reply(completion)
+    with _ONE_AT_A_TIME:
+        verdict = check(item, "<think>" * (thinking and not thought_apart) + text, cut_off=cut_off, strict=True)
+    if not verdict.scored:
+        why = verdict.review or verdict.rule
+        warnings.warn(f"an item for the {item.checker} checker cannot be marked, so it pays 0: {why}", stacklevel=1)
+    return verdict
+
+
+def _reply(completion: object) -> tuple[str, bool]:
+    """The text of the model's last message, and whether its thinking has been taken out. Tools' words never count."""
+    if isinstance(completion, str):
+        return completion, False
+    messages = completion if isinstance(completion, Sequence) else [completion]
+    own = [each for each in messages if isinstance(each, Mapping) and each.get("role", "assistant") == "assistant"]
+    content = own[-1].get("content") if own else None
+    if isinstance(content, list):
+        parts = (part.get("text") for part in content if isinstance(part, Mapping) and part.get("type") == "text")
+        content = "".join(part for part in parts if isinstance(part, str))
+    if not isinstance(content, str):
+        return "", False
+    return content, any(own[-1].get(name) for name in ("reasoning_content", "reasoning", "thinking"))

@@ -1,0 +1,59 @@
+"""An item as a prompt, and as a row in each trainer's layout."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from stumper.core.errors import InputError
+from stumper.core.item import Item
+from stumper.integrations.splits import split_of
+
+_MARK_IT = "End with your final answer, and nothing else, between <answer> and </answer>."
+
+
+def prompt_for(item: Item) -> str:
+    """The question with its options. Rewards pay only for a marked answer, so the prompt always asks for one."""
+    question = item.question
+    if item.options:
+        from stumper.study.conditions import Condition
+
+        question = Condition(name="plain").request(item).messages[-1].text
+    return question if "<answer>" in question else f"{question}\n\n{_MARK_IT}"
+
+
+def trl_row(item: Item) -> dict[str, Any]:
+    """TRL hands every column but `prompt` to the reward function, which reads `item`."""
+    about = {"id": item.id, "family": _family(item), "solution": item.solution or ""}
+    return {"prompt": _chat(item), "item": packed(item), **about}
+
+
+def verl_row(item: Item, index: int = 0) -> dict[str, Any]:
+    return {
+        "data_source": f"stumper/{_family(item)}",
+        "prompt": _chat(item),
+        "ability": "reasoning",
+        "reward_model": {"style": "rule", "ground_truth": packed(item)},
+        "extra_info": {"split": split_of(item), "index": index, "id": item.id, "solution": item.solution or ""},
+    }
+
+
+def packed(item: Item) -> str:
+    """What a checker needs, as one string, so that rows of all families have the same columns."""
+    return json.dumps(replace(item, hint=None, solution=None).as_row())
+
+
+def unpacked(text: object) -> Item:
+    try:
+        return Item.from_row(json.loads(text))  # type: ignore[arg-type]
+    except (AttributeError, TypeError, ValueError):
+        raise InputError(
+            f"{text!r:.60} is not one of stumper's items. Make the rows with `stumper dataset`, trl_row or verl_row."
+        ) from None
+
+
+def _chat(item: Item) -> list[dict[str, str]]:
+    return [{"role": "user", "content": prompt_for(item)}]
+
+
+def _family(item: Item) -> str:
+    return str(item.tags.get("family") or item.tags.get("genre") or item.checker)

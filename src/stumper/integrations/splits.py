@@ -1,0 +1,96 @@
+"""Which split a puzzle belongs to. That follows from the puzzle alone, so it holds across seeds, runs and tools.
+
+Trained models depend on it, so it never changes.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Literal
+
+from stumper.core.digest import digest
+from stumper.core.errors import unknown
+from stumper.core.item import Item
+
+if TYPE_CHECKING:
+    from stumper.pencil.puzzle import Puzzle
+
+Split = Literal["train", "test"]
+SPLITS = ("train", "test", "all")
+TEST_ONE_IN = 5
+
+Picture = list[tuple[str, ...]]
+
+
+def split_of(item: Item) -> Split:
+    """The same for a puzzle's rotations and mirror images, and for a counting problem told in other words."""
+    return "train" if int(digest(_essence(item)), 16) % TEST_ONE_IN else "test"
+
+
+def check_split(split: str) -> None:
+    if split not in SPLITS:
+        raise unknown("split", str(split), SPLITS)
+
+
+def _essence(item: Item) -> object:
+    """What all copies of a puzzle share. Different puzzles may share it too, which only keeps them together."""
+    if item.checker == "pencil":
+        from stumper.pencil.replay import puzzle_at
+
+        p = puzzle_at(str(item.data.get("url", "")))
+        return p.genre.name, _least_image(_pencil_picture(p), rename=bool(p.printed))
+    if item.checker == "futoshiki":
+        return "futoshiki", _least_image(_futoshiki_picture(item))
+    if item.tags.get("family") in ("combinatorics", "brainteaser"):
+        return item.tags.get("type"), item.gold
+    return " ".join(item.question.split())
+
+
+def _pencil_picture(p: "Puzzle") -> Picture:
+    from stumper.pencil.clues import ARROWS, Pointer
+
+    def undirected(clue: object) -> str:
+        if isinstance(clue, Pointer):
+            return str(clue.number)
+        if isinstance(clue, tuple):
+            return ",".join(sorted(map(str, clue)))
+        return "arrow" if clue in tuple(ARROWS) else str(clue)
+
+    grid, has_rooms = p.grid, bool(p.walls) or p.genre.name in ("country", "heyawake")
+    labels = {cell: undirected(clue) for cell, clue in p.clues.items()}
+    if has_rooms:
+        # A room's number is written in its first cell, which is another cell once the board is turned.
+        labels |= {each: str(number) for cell, number in p.numbers.items() for each in p.rooms[p.room_of[cell]]}
+    cells = {grid.position(cell): "g" * (p.grey >> cell & 1) + labels.get(cell, "") for cell in grid.cells}
+    walls = [(grid.position(a), grid.position(b)) for a, b in p.walls if p.room_of[a] != p.room_of[b]]
+    return _picture(cells, walls)
+
+
+def _futoshiki_picture(item: Item) -> Picture:
+    rows = [line.split() for line in item.question.splitlines() if re.fullmatch(r"[\d_ ]+", line)]
+    cells = {(row, column): given for row, line in enumerate(rows, 1) for column, given in enumerate(line, 1)}
+    signs = (map(int, found) for found in re.findall(r"r(\d+)c(\d+) [<>] r(\d+)c(\d+)", item.question))
+    return _picture(cells, [((a, b), (c, d)) for a, b, c, d in signs])
+
+
+def _picture(cells: Mapping[tuple[int, int], str], marked: list[tuple[tuple[int, int], tuple[int, int]]]) -> Picture:
+    """Cells, with a place between each two for a wall or a sign."""
+    height, width = max(cells, default=(1, 1))
+    spots = {(2 * row, 2 * column): label for (row, column), label in cells.items()}
+    spots |= {(a[0] + b[0], a[1] + b[1]): "|" for a, b in marked}
+    return [tuple(spots.get((y, x), "") for x in range(2, 2 * width + 1)) for y in range(2, 2 * height + 1)]
+
+
+def _least_image(picture: Picture, rename: bool = False) -> Picture:
+    """With `rename` the labels are mere symbols, as a sudoku's digits are."""
+    return min(map(_renamed, _images(picture)) if rename else _images(picture))
+
+
+def _images(picture: Picture) -> Iterator[Picture]:
+    for _ in range(4):
+        picture = list(zip(*reversed(picture), strict=True))
+        yield from (picture, picture[::-1])
+
+
+def _renamed(picture: Picture) -> Picture:
+    names = {"": ""}
+    return [tuple(names.setdefault(label, str(len(names))) for label in row) for row in picture]
