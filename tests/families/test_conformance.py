@@ -15,17 +15,26 @@ from stumper.core.settings import declared
 from stumper.families.checking import check
 from stumper.families.generating import generate
 from stumper.families.registry import family_names, find_family
+from stumper.pencil import genre_names
 
 every_family = pytest.mark.parametrize("name", family_names())
 
 
+def plan(name):
+    """How many items to look at, and their settings. Pencil puzzles are slow to make, so theirs are few and small."""
+    return (2, {"width": 6, "height": 6}) if name in genre_names() else (6, {})
+
+
 @cache
 def sample(name, seed=0):
-    return list(generate(name, 6, seed=seed))
+    count, settings = plan(name)
+    return list(generate(name, count, seed=seed, settings=settings))
 
 
 def rival(item):
     """A wrong answer in the gold's own form."""
+    if item.checker == "pencil":
+        return item.gold.partition("; ")[2]
     if candidates := item.data.get("candidates"):
         return next(each for each in candidates if each != item.gold)
     if re.fullmatch(r"-?\d+", item.gold):
@@ -39,7 +48,11 @@ def rival(item):
 
 @every_family
 def test_the_same_seed_gives_the_same_items_and_near_seeds_share_none(name):
-    assert list(generate(name, 3)) == sample(name)[: 3 * max(1, len(find_family(name).forms))]
+    count, settings = plan(name)
+    assert (
+        list(generate(name, count // 2, settings=settings))
+        == sample(name)[: count // 2 * max(1, len(find_family(name).forms))]
+    )
     questions = [item.question for seed in (0, 1, 2) for item in sample(name, seed)]
     assert len(set(questions)) == len(questions)
 
@@ -47,10 +60,11 @@ def test_the_same_seed_gives_the_same_items_and_near_seeds_share_none(name):
 def test_items_do_not_depend_on_the_hash_seed():
     script = (
         "import json, sys; from stumper.families.generating import generate;"
-        "print(json.dumps([item.as_row() for name in sys.argv[1:] for item in generate(name, 6)]))"
+        "print(json.dumps([item.as_row() for name, count, settings in json.loads(sys.argv[1])"
+        " for item in generate(name, count, settings=settings)]))"
     )
     for hash_seed in "12":
-        command = [sys.executable, "-c", script, *family_names()]
+        command = [sys.executable, "-c", script, json.dumps([(name, *plan(name)) for name in family_names()])]
         made = subprocess.check_output(command, env={**os.environ, "PYTHONHASHSEED": hash_seed})
         assert [Item.from_row(row) for row in json.loads(made)] == [i for n in family_names() for i in sample(n)]
 
@@ -135,7 +149,7 @@ def test_impossible_settings_get_the_valid_range(name):
 @every_family
 def test_the_smallest_settings_make_sound_items(name):
     lowest = {key: each.low for key, each in declared(find_family(name).settings).items() if each.low is not None}
-    for item in generate(name, 5, settings=lowest):
+    for item in generate(name, plan(name)[0] - 1, settings=lowest):
         assert check(item, item.solution, strict=True).correct
 
 

@@ -17,7 +17,7 @@ def test_the_gallery_page_is_true(stumper):
 
 def test_every_family_is_listed_with_its_settings_and_an_example(stumper):
     listed = {entry["name"]: entry for entry in json.loads(stumper("families", "--json").stdout)}
-    assert list(listed) == family_names()
+    assert sorted(listed) == family_names()
     assert listed["knights"]["settings"]["people"]["valid"] == "a whole number from 2 to 50"
     assert listed["knights"]["example"] == next(generate("knights")).as_row()
     assert set(listed) <= set(stumper("families").stdout.splitlines())

@@ -7,6 +7,7 @@ from typing import Any
 from stumper.core.settings import declared
 from stumper.families.generating import generate
 from stumper.families.registry import family_names, find_family
+from stumper.pencil import genre_names
 
 Entry = dict[str, Any]
 
@@ -15,11 +16,14 @@ _WIDTH = 100
 
 
 def entries(name: str | None = None) -> list[Entry]:
-    """Every family, or the one named. Reasoning Gym's tasks are many and slow to draw, so they list no examples."""
+    """Every family, or the one named. Lists give no examples of pencil puzzles or Reasoning Gym's tasks: too slow."""
     if name == "reasoning-gym":
         tasks = import_module("stumper.families.builtin.reasoning_gym").task_names()
         return [_entry(f"{name}:{task}", with_example=False) for task in tasks]
-    return [_entry(each, with_example=True) for each in ([name] if name else family_names())]
+    if name:
+        return [_entry(name, with_example=True)]
+    names = sorted(family_names(), key=genre_names().__contains__)
+    return [_entry(each, with_example=each not in genre_names()) for each in names]
 
 
 def _entry(name: str, *, with_example: bool) -> Entry:
@@ -77,7 +81,8 @@ def as_markdown(described: list[Entry]) -> str:
     lines = [
         "# Families",
         "",
-        "Each example is the first item of `stumper generate NAME`. "
+        "Each example is the first item of `stumper generate NAME`. For a [pencil puzzle](generating.md), "
+        "`stumper families NAME` shows one. "
         "This page is made by `stumper families --markdown > docs/families.md`.",
         "",
         " · ".join(f"[{entry['name']}](#{entry['name'].replace(':', '')})" for entry in described),

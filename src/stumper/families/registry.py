@@ -1,7 +1,8 @@
 """Finds families and checkers by name, importing only the one asked for.
 
 A module in `builtin` is found by its file name, with `-` for `_`. It may export `FAMILY`, `CHECKER`, or
-`family(member)` for families named `module:member`. Other packages use entry points.
+`family(member)` for families named `module:member`. Each genre of pencil puzzle is a family.
+Other packages use entry points.
 """
 
 import pkgutil
@@ -27,8 +28,14 @@ def _export(module: str, attribute: str) -> Any:
     return getattr(import_module(f"{builtin.__name__}.{module.replace('-', '_')}"), attribute, None)
 
 
+def _genres() -> list[str]:
+    from stumper.pencil.catalog import genre_names
+
+    return genre_names()
+
+
 def family_names() -> list[str]:
-    return sorted({name for name in _modules() if _export(name, "FAMILY")} | set(plugins("families")))
+    return sorted({*(name for name in _modules() if _export(name, "FAMILY")), *_genres(), *plugins("families")})
 
 
 @cache
@@ -37,6 +44,8 @@ def find_family(name: str) -> Family[Any]:
     found: Family[Any] | None = _export(name, "FAMILY")
     if colon and (make := _export(module, "family")):
         found = make(member)
+    if not found and name in _genres():
+        found = import_module("stumper.families.genres").genre_family(name)
     if not found and name in plugins("families"):
         found = load_plugin("families", name)
     if not found:

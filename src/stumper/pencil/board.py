@@ -16,6 +16,7 @@ from stumper.pencil.notation.pzprv3 import read_pzprv3, write_pzprv3
 from stumper.pencil.notation.text import write_text
 from stumper.pencil.notation.url import read_url, write_url
 from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.reasoning.rating import Rating, solve_and_rate
 from stumper.pencil.referee import Referee
 from stumper.pencil.report import Report, Status, Violation
 from stumper.pencil.solving import BUDGET, Search, literals
@@ -116,6 +117,10 @@ class Board:
         except OutOfBudget:
             return Solutions(None, ())
         return Solutions(len(found), tuple(Board(self._puzzle, on) for on in found))
+
+    def rate(self, *, budget: int = BUDGET) -> Rating:
+        """The reasoning that the puzzle needs from its clues, with every step. It must have exactly one solution."""
+        return solve_and_rate(self._puzzle, budget)[1]
 
     def dead_end(self, *, budget: int = BUDGET) -> bool | None:
         """Whether no solution keeps all that has been played, or None if the budget ran out. This leaks the answer."""

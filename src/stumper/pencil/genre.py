@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from stumper.pencil.clues import NO_CLUES, Clues
 from stumper.pencil.constraints.kinds import Constraints, Fresh
 from stumper.pencil.layers import CellLayer, EdgeLayer
 
 if TYPE_CHECKING:
+    from stumper.pencil.making.recipe import Recipe
     from stumper.pencil.notation.codecs import Codec
     from stumper.pencil.notation.sections import Section
     from stumper.pencil.puzzle import Puzzle
@@ -56,6 +57,9 @@ class Genre:
     file: tuple[Section, ...]
     example: str
     """A small puzzle with one solution, as the end of its URL."""
+    recipe: Recipe[Any]
+    rounds: tuple[int, int] = (2, 5)
+    """How many rounds of moves a direct deduction follows, and a look-ahead. The supposed move is the first."""
     flags: Mapping[str, str] = field(default_factory=dict)
     """The variant flags that a URL may carry, each with its line in a file, if it has one."""
     url_name: str = ""

@@ -34,7 +34,25 @@ def connected(p: Puzzle, *, shaded: bool, within: int | None = None, apart: bool
             pair = sum(lowest(side & sure & p.barred or side & sure) for side in (part, main))
             yield Fault(where, pair, wall) if shaded else Fault(where, wall, 0 if apart else pair)
 
-    return Check(find, area, () if within is None else list(members(within)))
+    def suspects(on: int, off: int) -> Iterator[int]:
+        yes, no, sign = (on, off, 1) if shaded else (off, on, -1)
+        possible, undecided = area & ~no, area & ~on & ~off
+        yield from (-sign * cell for cell in members(undecided & _between(grid, possible)))
+        if yes & area:
+            yield from (sign * cell for cell in members(undecided & ~grid.reach(yes & area, possible)))
+
+    return Check(find, area, suspects=suspects) if within is None else Check(find, area, list(members(within)))
+
+
+def _between(grid: Grid, cells: int) -> int:
+    """The places with two of these cells beside them that are not joined round the place."""
+    stride, once, twice = grid.stride, 0, 0
+    ring = [cells << stride, cells << stride >> 1, cells >> 1, cells >> stride + 1]
+    ring += [cells >> stride, cells >> stride - 1, cells << 1, cells << stride + 1]
+    for side in range(0, 8, 2):
+        starts = ring[side] & ~(ring[side - 1] & ring[side - 2])
+        once, twice = once | starts, twice | once & starts
+    return twice
 
 
 def _nearest(grid: Grid, start: int, goal: int) -> int:
@@ -64,7 +82,10 @@ def no_unshaded_ring(p: Puzzle) -> Check:
             yield Fault(ring, 0, ring)
             enclosed &= ~part
 
-    return Check(find)
+    def suspects(on: int, off: int) -> Iterator[int]:
+        return (-cell for cell in members(grid.mask & ~on & ~off & _between(grid, off)))
+
+    return Check(find, suspects=suspects)
 
 
 def linked(p: Puzzle) -> Check:
@@ -89,7 +110,12 @@ def linked(p: Puzzle) -> Check:
                     lines = on & edges.inside(part)
                     yield Fault(lines, lines | lowest(on & edges.all & ~lines))
 
-    return Check(find, edges.all)
+    def suspects(on: int, off: int) -> Iterator[int]:
+        touched, undecided = edges.touched(on), edges.all & ~on & ~off
+        stray = ~edges.inside(edges.reach(touched, edges.all & ~off)) if touched else 0
+        return members(undecided & (stray | (edges.inside(touched) if edges.layer.loop else 0)))
+
+    return Check(find, edges.all, suspects=suspects)
 
 
 def area(

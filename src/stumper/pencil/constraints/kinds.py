@@ -104,14 +104,19 @@ class Check:
 
     It is called with `on`, `off` and `near`, and may pass over faults that involve none of the places in `near`.
     It must find a fault on every complete board that breaks it, and none on any part of a solution.
+    `suspects` lists the open literals that might break it at once, if deduction is to try them.
     """
 
-    __slots__ = ("at", "find", "reads")
+    __slots__ = ("at", "find", "reads", "suspects")
 
     def __init__(
-        self, find: Callable[[int, int, int], Iterator[Fault]], reads: int = EVERYWHERE, at: Iterable[int] = ()
+        self,
+        find: Callable[[int, int, int], Iterator[Fault]],
+        reads: int = EVERYWHERE,
+        at: Iterable[int] = (),
+        suspects: Callable[[int, int], Iterable[int]] | None = None,
     ) -> None:
-        self.find, self.reads, self.at = find, reads, at
+        self.find, self.reads, self.at, self.suspects = find, reads, at, suspects
 
     def broken(self, on: int, off: int, near: int = EVERYWHERE) -> bool:
         for _ in self.find(on, off, near):

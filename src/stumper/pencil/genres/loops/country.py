@@ -1,13 +1,20 @@
 """Country Road: a loop that visits every room once."""
 
+from itertools import pairwise
+
 from stumper.pencil.clues import in_corner, numbers
 from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
 from stumper.pencil.constraints.terms import any_of, at_least, at_most, exactly
 from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import mask_of, members
 from stumper.pencil.layers import LOOP
-from stumper.pencil.notation.codecs import Spaced, Walls
+from stumper.pencil.making.loops import bend_loop, loop, path, visited
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe, lowest_roll
+from stumper.pencil.making.shadings import beside
+from stumper.pencil.making.tilings import room_at, walls
+from stumper.pencil.notation.codecs import Spaced, Walls, label_cell
 from stumper.pencil.notation.sections import ROOM_CLUES, Jottings, Lines, Rooms
-from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.puzzle import Given, Puzzle
 from stumper.pencil.rules.lines import SINGLE_LOOP
 
 
@@ -25,6 +32,13 @@ def in_and_out(p: Puzzle, fresh: Fresh) -> Constraints:
             yield Holds(at_least(2, edges), room)
 
 
+def steps_within(p: Puzzle, fresh: Fresh) -> Constraints:
+    if len(p.rooms) > 1 and "e" not in p.flags:
+        for cell, number in p.numbers.items():
+            room = p.rooms[p.room_of[cell]]
+            yield Holds(exactly(number - 1, members(p.edges.inside(mask_of(room)))), room)
+
+
 @rule("The loop enters no room more than once.", "The loop enters a room twice")
 def one_visit(p: Puzzle) -> Constraints:
     return (Holds(at_most(2, edges), room) for room, edges in zip(p.rooms, crossings(p), strict=True))
@@ -36,7 +50,9 @@ def every_room(p: Puzzle) -> Constraints:
 
 
 @rule(
-    "A number says how many cells of its room the loop visits.", "The loop visits too many cells of a room or too few"
+    "A number says how many cells of its room the loop visits.",
+    "The loop visits too many cells of a room or too few",
+    lemmas=steps_within,
 )
 def visit_count(p: Puzzle) -> Constraints:
     for cell, number in p.numbers.items():
@@ -52,6 +68,26 @@ def no_bare_wall(p: Puzzle) -> Constraints:
     return (Holds(any_of(map(p.edges.visits, pair)), pair) for pair in p.walls)
 
 
+def evenness(canvas: Canvas, inside: int) -> int:
+    """The loop should miss a sixth of the cells, in small patches."""
+    grid = canvas.grid
+    rest = grid.mask & ~visited(grid, inside)
+    return -abs(6 * rest.bit_count() - len(grid.cells)) // 3 - (rest & beside(grid, rest)).bit_count() // 2
+
+
+def countries(canvas: Canvas, inside: int, dice: Dice) -> Given:
+    """The loop is cut into stretches, and each patch that it misses joins a stretch beside it."""
+    grid, cells = canvas.grid, path(canvas.grid, inside)
+    rolls = [(dice[cell], cell) for cell in cells * 3]
+    cuts = [at for at in range(len(cells)) if rolls[at] == min(rolls[at + len(cells) - 2 : at + len(cells) + 3])]
+    rooms = [mask_of((cells * 2)[start:end]) for start, end in pairwise([*cuts, cuts[0] + len(cells)])]
+    road = sum(rooms)
+    for patch in grid.groups(grid.mask & ~road):
+        rooms[rooms.index(room_at(rooms, lowest_roll(dice, grid.grown(patch) & road)))] |= patch
+    clues = {label_cell(grid, list(members(room))): (room & road).bit_count() for room in rooms}
+    return {"walls": walls(grid, rooms), "clues": clues}
+
+
 GENRE = Genre(
     name="country",
     title="Country Road",
@@ -63,5 +99,14 @@ GENRE = Genre(
     file=(Rooms(), ROOM_CLUES, Lines(), Jottings("0")),
     flags={"e": "country_empty"},
     paper="dashed",
+    recipe=Recipe(
+        start=loop,
+        merit=evenness,
+        sweeps=15,
+        change=bend_loop,
+        given=countries,
+        thinned_by=(visit_count,),
+        density=0.11,
+    ),
     example="4/4/6ogu50h1g1",
 )

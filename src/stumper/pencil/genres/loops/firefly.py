@@ -1,35 +1,21 @@
 """Hotaru Beam: every firefly sends a beam to a firefly."""
 
 from functools import lru_cache
+from itertools import pairwise
 
-from stumper.pencil.clues import (
-    ARROWS,
-    UNKNOWN,
-    Look,
-    Pointer,
-    digits,
-    pointers,
-)
+from stumper.pencil.clues import ARROWS, UNKNOWN, Look, Pointer, digits, pointers
 from stumper.pencil.constraints.connectivity import linked
 from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
-from stumper.pencil.constraints.terms import (
-    FALSE,
-    TRUE,
-    all_of,
-    any_of,
-    at_most,
-    exactly,
-    implies,
-)
+from stumper.pencil.constraints.terms import FALSE, TRUE, all_of, any_of, at_most, exactly, implies
 from stumper.pencil.genre import Genre, rule
-from stumper.pencil.grid import ACROSS, DIRECTIONS, flood, members
+from stumper.pencil.grid import ACROSS, DIRECTIONS, flood, mask_of, members
 from stumper.pencil.layers import LINES
+from stumper.pencil.making.loops import bend_loop, path
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe, anneal
+from stumper.pencil.making.shadings import beside, blocks_in
 from stumper.pencil.notation.codecs import Spaced
-from stumper.pencil.notation.sections import (
-    CLUES,
-    Lines,
-)
-from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.notation.sections import CLUES, Lines
+from stumper.pencil.puzzle import Given, Puzzle
 from stumper.pencil.rules.lines import passes_through, unbranched
 
 
@@ -143,6 +129,84 @@ def one_network(p: Puzzle) -> Constraints:
     yield linked(p)
 
 
+Beams = list[list[int]]
+"""Each runs from its own firefly to the one that it ends at."""
+
+
+def with_beams(canvas: Canvas, laid: Beams) -> Beams:
+    """Lay beams backward from the fireflies, each to a new one, while there is room."""
+    grid, rng, laid = canvas.grid, canvas.rng, list(laid)
+    free = grid.mask & ~mask_of(cell for beam in laid for cell in beam)
+    while ends := mask_of(beam[0] for beam in laid) & beside(grid, free & beside(grid, free)):
+        walk, step = [canvas.pick(ends)], 0
+        for _ in range(rng.between(4, 10)):
+            if steps := [each for each in grid.steps if free >> walk[-1] + each & 1]:
+                step = step if step in steps and rng.bits(2) else rng.choice(steps)
+                walk.append(walk[-1] + step)
+                free ^= 1 << walk[-1]
+        laid.append(walk[::-1])
+    return laid
+
+
+def split(canvas: Canvas, laid: Beams, cell: int) -> Beams | None:
+    """Put a new firefly on a beam."""
+    for beam in laid:
+        if cell in beam[1:-2]:
+            at = beam.index(cell)
+            return with_beams(canvas, [*(each for each in laid if each != beam), beam[: at + 1], beam[at:]])
+    return None
+
+
+def rerouted(canvas: Canvas, laid: Beams, old: list[int]) -> Beams | None:
+    """Send a firefly's beam another way, if the network stays whole."""
+    grid, others = canvas.grid, [beam for beam in laid if beam != old]
+    flies = mask_of(beam[0] for beam in laid)
+    free = grid.mask & ~flies & ~mask_of(cell for beam in others for cell in beam)
+    walk, step = old[:1], 0
+    while len(walk) < 3 or not flies >> walk[-1] & 1:
+        if not (steps := [each for each in grid.steps if (free | flies * (len(walk) > 1)) >> walk[-1] + each & 1]):
+            return None
+        step = step if step in steps and canvas.rng.bits(2) else canvas.rng.choice(steps)
+        walk.append(walk[-1] + step)
+        free &= ~(1 << walk[-1])
+    joined, pairs = 1 << old[0], [1 << beam[0] | 1 << beam[-1] for beam in (*others, walk)]
+    for _ in laid:
+        for ends in pairs:
+            joined |= ends if ends & joined else 0
+    return with_beams(canvas, [*others, walk]) if joined == flies and walk[-1] != walk[0] else None
+
+
+def planted(canvas: Canvas) -> Beams:
+    grid = canvas.grid
+    inside = 1 << canvas.pick(blocks_in(grid, grid.mask))
+    ring = path(grid, anneal(canvas, inside, bend_loop, lambda _, each: -abs(each.bit_count() - grid.width), 6))
+    laid = with_beams(canvas, [[*ring, ring[0]]])
+    for cell in canvas.rng.shuffled(grid.cells):
+        free = grid.mask & ~mask_of(each for beam in laid for each in beam)
+        if beside(grid, free & beside(grid, free)) >> cell & 1 or any(cell in beam[5:-5] for beam in laid):
+            laid = split(canvas, laid, cell) or laid
+    return laid
+
+
+def changed(canvas: Canvas, laid: Beams, cell: int) -> Beams | None:
+    targets, near = {beam[-1] for beam in laid}, canvas.grid.grown(1 << cell)
+    into, out = ([beam for beam in laid if beam[end] == cell] for end in (-1, 0))
+    if len(into) == 1 and into != out:  # The firefly goes, and its two beams become one.
+        return [*(beam for beam in laid if beam not in into + out), into[0] + out[0][1:]]
+    if canvas.rng.bits(1) and (passing := [beam for beam in laid if mask_of(beam) & near]):
+        return rerouted(canvas, laid, canvas.rng.choice(passing))
+    kept = [beam for beam in laid if beam[0] in targets or not mask_of(beam) & near]
+    return with_beams(canvas, kept) if kept != laid else split(canvas, laid, cell)
+
+
+def fireflies(canvas: Canvas, laid: Beams, dice: Dice) -> Given:
+    clues = {}
+    for beam in laid:
+        steps = [b - a for a, b in pairwise(beam)]
+        clues[beam[0]] = Pointer(canvas.grid.steps.index(steps[0]), sum(a != b for a, b in pairwise(steps)))
+    return {"clues": clues}
+
+
 GENRE = Genre(
     name="firefly",
     title="Hotaru Beam",
@@ -153,5 +217,15 @@ GENRE = Genre(
     url=(Spaced("a", "z"),),
     file=(CLUES, Lines()),
     paper="crossings",
+    recipe=Recipe(
+        start=planted,
+        merit=lambda canvas, laid: -2 * len(laid),
+        change=changed,
+        given=fireflies,
+        thinned_by=(turn_count,),
+        blank=lambda clue: Pointer(clue.direction, UNKNOWN),
+        density=0.15,
+    ),
+    rounds=(4, 8),  # A beam takes two rounds to go on by one point.
     example="3/3/b211222d",
 )

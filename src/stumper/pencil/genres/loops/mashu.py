@@ -6,11 +6,13 @@ from stumper.pencil.clues import Clues, Look
 from stumper.pencil.constraints.kinds import Constraints, Holds
 from stumper.pencil.constraints.terms import Term, all_of, any_of, implies, not_all
 from stumper.pencil.genre import Genre, rule
-from stumper.pencil.grid import ACROSS, DIRECTIONS, LEFT, UP
+from stumper.pencil.grid import ACROSS, DIRECTIONS, LEFT, UP, members
 from stumper.pencil.layers import LOOP
+from stumper.pencil.making.loops import bend_loop, loop, sides
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
 from stumper.pencil.notation.codecs import Packed
 from stumper.pencil.notation.sections import CLUES, Lines
-from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.puzzle import Given, Puzzle
 from stumper.pencil.rules.lines import SINGLE_LOOP, full_loop
 
 WHITE, BLACK = "white", "black"
@@ -69,6 +71,30 @@ PEARLS = Clues(
     look=LOOKS.__getitem__,
     legend="W is a white pearl and B is a black one",
 )
+
+
+def places(canvas: Canvas, inside: int) -> tuple[int, int]:
+    """Where a loop could have white pearls, and black ones."""
+    up, down, left, right = sides(canvas.grid, inside)
+    stride, level, upright = canvas.grid.stride, left & right, up & down
+    white = level & ~(level << 1 & level >> 1) | upright & ~(upright << stride & upright >> stride)
+    black = (left & level << 1 | right & level >> 1) & (up & upright << stride | down & upright >> stride)
+    if canvas.symmetric:
+        paired = int(f"{white | black:0{canvas.grid.size}b}"[::-1], 2)
+        return white & paired, black & paired
+    return white, black
+
+
+def richness(canvas: Canvas, inside: int) -> int:
+    white, black = places(canvas, inside)
+    return white.bit_count() + 3 * black.bit_count() + canvas.grid.grown(white | black).bit_count()
+
+
+def all_pearls(canvas: Canvas, inside: int, dice: Dice) -> Given:
+    white, black = places(canvas, inside)
+    return {"clues": dict.fromkeys(members(white), WHITE) | dict.fromkeys(members(black), BLACK)}
+
+
 GENRE = Genre(
     name="mashu",
     title="Masyu",
@@ -80,5 +106,15 @@ GENRE = Genre(
     file=(CLUES, Lines()),
     flags={"f": "f"},
     paper="dashed",
+    recipe=Recipe(
+        start=loop,
+        merit=richness,
+        sweeps=30,
+        change=bend_loop,
+        given=all_pearls,
+        thinned_by=(every_pearl, white_straight, white_turn, black_turn, black_straight),
+        density=0.25,
+        symmetric=True,
+    ),
     example="4/4/000i30",
 )

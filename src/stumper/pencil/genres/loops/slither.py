@@ -6,9 +6,11 @@ from stumper.pencil.constraints.terms import exactly
 from stumper.pencil.genre import Genre, rule
 from stumper.pencil.grid import DOWN, LEFT, RIGHT, UP
 from stumper.pencil.layers import FENCE
+from stumper.pencil.making.loops import bend_fence, length, loop
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
 from stumper.pencil.notation.codecs import Fused
 from stumper.pencil.notation.sections import CLUES, Jottings, Lines
-from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.puzzle import Given, Puzzle
 from stumper.pencil.rules.lines import SINGLE_LOOP, full_loop
 
 
@@ -18,6 +20,12 @@ def side_count(p: Puzzle) -> Constraints:
         opposite = cell + p.grid.stride + 1
         sides = [p.edges.at(cell, RIGHT), p.edges.at(cell, DOWN), p.edges.at(opposite, LEFT), p.edges.at(opposite, UP)]
         yield Holds(exactly(number, sides), [cell])
+
+
+def counts(canvas: Canvas, inside: int, dice: Dice) -> Given:
+    grid = canvas.grid
+    found = {cell: sum((inside >> cell ^ inside >> cell + step) & 1 for step in grid.steps) for cell in grid.cells}
+    return {"clues": found}
 
 
 GENRE = Genre(
@@ -32,5 +40,16 @@ GENRE = Genre(
     file_version="pzprv3.1",
     flags={"f": "f"},
     paper="dots",
+    recipe=Recipe(
+        start=lambda canvas: loop(canvas, bend_fence),
+        merit=length,
+        sweeps=4,
+        change=bend_fence,
+        given=counts,
+        thinned_by=(side_count,),
+        density=0.45,
+        symmetric=True,
+        smallest=4,
+    ),
     example="3/3/dgca",
 )

@@ -2,14 +2,17 @@
 
 from itertools import groupby
 
-from stumper.pencil.clues import numbers, on_block
+from stumper.pencil.clues import UNKNOWN, numbers, on_block
 from stumper.pencil.constraints.kinds import Constraints, Holds
 from stumper.pencil.constraints.terms import Term, any_of, at_most, exactly
 from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import mask_of, members
 from stumper.pencil.layers import CellLayer
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.making.shadings import in_view
 from stumper.pencil.notation.codecs import Fused
 from stumper.pencil.notation.sections import Cells, Jottings
-from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.puzzle import Given, Puzzle
 
 
 def corridors(p: Puzzle) -> list[list[int]]:
@@ -38,6 +41,28 @@ def all_lit(p: Puzzle) -> Constraints:
     return (Holds(any_of(either), [cell]) for cell, either in sources.items())
 
 
+def with_block(canvas: Canvas, blocks: int, cell: int) -> int | None:
+    blocks ^= 1 << cell | 1 << canvas.opposite(cell)
+    return blocks if 0.16 <= blocks.bit_count() / len(canvas.grid.cells) <= 0.3 else None
+
+
+def planted(canvas: Canvas) -> int:
+    cells = canvas.rng.sample(canvas.grid.cells, len(canvas.grid.cells) // (8 if canvas.symmetric else 4))
+    return mask_of([*cells, *map(canvas.opposite, cells)])
+
+
+def counts(canvas: Canvas, blocks: int, dice: Dice) -> Given:
+    """Bulbs go first beside the blocks, where numbers can tell of them."""
+    grid, bulbs = canvas.grid, 0
+    white, near = grid.mask & ~blocks, grid.grown(blocks)
+    dark = white
+    for cell in sorted(members(white), key=lambda each: (not near >> each & 1, dice[each])):
+        if dark >> cell & 1:
+            bulbs |= 1 << cell
+            dark &= ~in_view(grid, blocks, cell)
+    return {"clues": {cell: (grid.grown(1 << cell) & bulbs).bit_count() for cell in members(blocks)}}
+
+
 GENRE = Genre(
     name="lightup",
     title="Akari",
@@ -49,5 +74,15 @@ GENRE = Genre(
     file=(Cells(clues=True, marks=True, tokens=("#",)), Jottings()),
     url_name="akari",
     brush="single",
+    recipe=Recipe(
+        start=planted,
+        change=with_block,
+        given=counts,
+        thinned_by=(bulb_count,),
+        blank=lambda clue: UNKNOWN,
+        density=0.12,
+        symmetric=True,
+    ),
+    rounds=(2, 3),
     example="4/4/lch30.h",
 )

@@ -1,16 +1,17 @@
 """Shakashaka: black triangles that leave white rectangles."""
 
-from itertools import groupby
+from itertools import groupby, product
 
 from stumper.pencil.clues import UNKNOWN, Clues, digits, hexadecimal, on_block
 from stumper.pencil.constraints.kinds import Constraints, Holds, Patterns, Table
 from stumper.pencil.constraints.terms import FALSE, exactly, none_of
 from stumper.pencil.genre import Genre, rule
-from stumper.pencil.grid import DOWN, LEFT, RIGHT, UP
+from stumper.pencil.grid import DOWN, LEFT, RIGHT, UP, Grid, mask_of, members
 from stumper.pencil.layers import CellLayer
+from stumper.pencil.making.recipe import SIDES, Canvas, Dice, Recipe, lowest_roll
 from stumper.pencil.notation.codecs import Fused
 from stumper.pencil.notation.sections import CLUES, Cells
-from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.puzzle import Given, Puzzle
 
 CORNERS = ("SW", "SE", "NE", "NW")
 COVERING = {UP: (2, 3), DOWN: (0, 1), LEFT: (0, 3), RIGHT: (1, 2)}
@@ -54,6 +55,52 @@ BLOCKS = Clues(
     look=on_block,
     legend="[2] is a black block with a number, and [] is one without",
 )
+
+
+Slants = list[tuple[int, int]]
+"""Tilted rectangles, each as the cells that it covers and those of them that hold triangles."""
+
+
+def slant(grid: Grid, corner: int, rising: int, falling: int) -> tuple[int, int]:
+    """The tilted rectangle with these sides whose bounding square starts at a cell."""
+    cells = rim = 0
+    for down, across in product(range(rising + falling), repeat=2):
+        along = down + across + 1 - rising
+        depth = min(along, 2 * falling - along, rising + across - down, rising - across + down)
+        cells |= (depth >= 0) << corner + grid.cell(down, across)
+        rim |= (depth == 0) << corner + grid.cell(down, across)
+    return cells, rim
+
+
+def with_slants(canvas: Canvas, laid: Slants, corners: int) -> Slants:
+    grid, rng, laid = canvas.grid, canvas.rng, list(laid)
+    free = grid.mask & ~sum(cells for cells, _ in laid)
+    for sizes in ((1, 2, 2, 3), (1, 1, 2), (1,)):
+        for corner in rng.sample(members(corners), corners.bit_count() // 2):
+            drawn = slant(grid, corner, rng.choice(sizes), rng.choice(sizes))
+            if not drawn[0] & ~free:
+                laid.append(drawn)
+                free ^= drawn[0]
+    return laid
+
+
+def changed(canvas: Canvas, laid: Slants, cell: int) -> Slants:
+    near = canvas.grid.grown(1 << cell)
+    return with_slants(
+        canvas, [each for each in laid if not each[0] & near], canvas.grid.grown(canvas.grid.grown(near))
+    )
+
+
+def counts(canvas: Canvas, laid: Slants, dice: Dice) -> Given:
+    """Blocks cut what the tilted rectangles leave into upright ones."""
+    grid = canvas.grid
+    rest, triangles = grid.mask & ~sum(cells for cells, _ in laid), sum(rim for _, rim in laid)
+    white = mask_of(cell for cell in members(rest) if dice[cell] > SIDES // 5)
+    while crooked := [cells for block in grid.blocks if (cells := mask_of(block) & white).bit_count() == 3]:
+        white ^= 1 << lowest_roll(dice, crooked[0])
+    return {"clues": {cell: (grid.grown(1 << cell) & triangles).bit_count() for cell in members(rest & ~white)}}
+
+
 GENRE = Genre(
     name="shakashaka",
     title="Shakashaka",
@@ -66,5 +113,13 @@ GENRE = Genre(
     url=(Fused(),),
     file=(CLUES, Cells(marks=True, tokens=("2", "3", "4", "5"))),
     paper="dashed",
+    recipe=Recipe(
+        start=lambda canvas: with_slants(canvas, [], canvas.grid.mask),
+        change=changed,
+        given=counts,
+        thinned_by=(triangle_count,),
+        blank=lambda clue: UNKNOWN,
+        density=0.07,
+    ),
     example="4/4/.mbk",
 )

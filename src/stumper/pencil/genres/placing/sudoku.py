@@ -7,6 +7,8 @@ from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
 from stumper.pencil.constraints.terms import any_of, at_most
 from stumper.pencil.genre import Genre, rule
 from stumper.pencil.layers import DIGITS
+from stumper.pencil.making.recipe import Canvas, Recipe
+from stumper.pencil.making.squares import fill
 from stumper.pencil.notation.codecs import Spaced
 from stumper.pencil.notation.sections import CLUES, MARKS
 from stumper.pencil.puzzle import Puzzle
@@ -65,6 +67,11 @@ def all_filled(p: Puzzle) -> Constraints:
     return (Holds(p.marks.filled(cell), [cell]) for cell in p.grid.cells if cell not in p.clues)
 
 
+def planted(canvas: Canvas) -> dict[int, int]:
+    p = Puzzle(GENRE, canvas.grid, {})
+    return fill(canvas, lines(p) + p.rooms, p.grid.width)
+
+
 GENRE = Genre(
     name="sudoku",
     title="Sudoku",
@@ -77,5 +84,14 @@ GENRE = Genre(
     square=True,
     boxes=boxes,
     objection=objection,
+    recipe=Recipe(
+        start=planted,
+        given=lambda canvas, numbers, dice: {"clues": numbers},
+        thinned_by=(),
+        density=0.33,
+        symmetric=True,
+        smallest=4,
+        side=9,
+    ),
     example="4/4/g3h24h4i3g1g",
 )

@@ -1,35 +1,21 @@
 """Double Choco: every region is a white block and a grey block of one shape."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
-from stumper.pencil.clues import (
-    UNKNOWN,
-    Clues,
-    digits,
-    hexadecimal,
-    plain,
-)
-from stumper.pencil.constraints.connectivity import area
+from stumper.pencil.clues import UNKNOWN, Clues, digits, hexadecimal, plain
+from stumper.pencil.constraints.connectivity import area, lowest
 from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
 from stumper.pencil.constraints.regions import is_region, no_region, numbers_in
-from stumper.pencil.constraints.terms import (
-    FALSE,
-    Term,
-    all_of,
-    any_of,
-    exactly,
-    implies,
-    same,
-)
+from stumper.pencil.constraints.terms import FALSE, Term, all_of, any_of, exactly, implies, same
 from stumper.pencil.genre import Genre, rule
-from stumper.pencil.grid import mask_of, members, turned
+from stumper.pencil.grid import Grid, mask_of, members, turned
 from stumper.pencil.layers import BORDERS
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe, lowest_roll
+from stumper.pencil.making.tilings import retile, room_at, tile
 from stumper.pencil.notation.codecs import Packed, Spaced
-from stumper.pencil.notation.sections import (
-    Cells,
-    Lines,
-)
-from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.notation.sections import Cells, Lines
+from stumper.pencil.puzzle import Given, Puzzle
 from stumper.pencil.rules.regions import no_stray_border
 
 SMALL = 6
@@ -40,10 +26,16 @@ def alike(p: Puzzle) -> int:
     return p.edges.all & ~p.edges.boundary(p.grey)
 
 
+def roomy(grid: Grid, cells: int) -> int:
+    """The groups of these cells that could hold a large block."""
+    return sum(group for group in grid.groups(cells) if group.bit_count() > SMALL)
+
+
 def matchings(p: Puzzle) -> Iterator[dict[int, int]]:
-    """Each rigid motion that could lay a white block on the grey one beside it, as a map over a patch of cells."""
-    grid, white = p.grid, p.grid.mask & ~p.grey
-    greys = {grid.position(cell): cell for cell in members(p.grey)}
+    """Each rigid motion that could lay a large white block on the grey one beside it, as a map of cells."""
+    grid, small = p.grid, mask_of(cell for cell, size in p.numbers.items() if size <= SMALL)
+    white = roomy(grid, grid.mask & ~p.grey & ~small)
+    greys = {grid.position(cell): cell for cell in members(roomy(grid, p.grey & ~small))}
     for way in range(8):
         motions: dict[tuple[int, int], dict[int, int]] = {}
         for cell in members(white):
@@ -56,7 +48,7 @@ def matchings(p: Puzzle) -> Iterator[dict[int, int]]:
             while pending:
                 for patch in grid.groups(left := pending.pop(), grid.grown(p.grey) & left):
                     moved = {cell: motion[cell] for cell in members(patch)}
-                    if grid.grown(patch) & mask_of(moved.values()):
+                    if len(moved) > SMALL and grid.grown(patch) & mask_of(moved.values()):
                         sizes = (
                             (cell, p.numbers.get(cell) or p.numbers.get(image, 0)) for cell, image in moved.items()
                         )
@@ -66,40 +58,50 @@ def matchings(p: Puzzle) -> Iterator[dict[int, int]]:
                             yield moved
 
 
-def small_regions(p: Puzzle, moved: dict[int, int], size: dict[int, int]) -> Iterator[int]:
-    """The regions with blocks of up to SMALL cells that one motion makes."""
-    grid, patch = p.grid, mask_of(moved)
-    blocks = {1 << cell: 1 << moved[cell] for cell in members(patch & grid.grown(mask_of(moved.values())))}
+@lru_cache(maxsize=4096)
+def turnings(grid: Grid, block: int) -> list[list[int]]:
+    """Each orientation of a block, as the steps from its first cell to every cell."""
+    fitting = (shape for shape in grid.shapes(block) if all(abs(column) < grid.width for _, column in shape))
+    return sorted(sorted(grid.cell(*point) for point in shape) for shape in fitting)
+
+
+def twins(grid: Grid, block: int, within: int) -> Iterator[int]:
+    """The blocks of the same shape that touch it."""
+    near = grid.grown(block)
+    for steps in turnings(grid, block // lowest(grid.box(block))):
+        starts, touching = within, 0
+        for step in steps:
+            starts, touching = starts & within >> step, touching | near >> step
+        yield from (mask_of(steps) << start for start in members(starts & touching))
+
+
+def small_regions(p: Puzzle) -> Iterator[int]:
+    """The regions with blocks of up to SMALL cells."""
+    grid, white = p.grid, p.grid.mask & ~p.grey
+    found = {1 << cell for cell in members(white & grid.grown(p.grey))}
     for count in range(1, SMALL + 1):
-        for block, image in blocks.items():
-            if grid.grown(block) & image and all(number == count for number in numbers_in(p, block | image)):
-                yield block | image
-        blocks = {
-            block | 1 << cell: image | 1 << moved[cell]
-            for block, image in blocks.items()
-            if count < SMALL
-            for cell in members(grid.grown(block) & patch & ~block)
-            if not size[cell] or count < size[cell] <= SMALL
+        unlike = mask_of(cell for cell, size in p.numbers.items() if size != count)
+        for block in found:
+            if not block & unlike:
+                yield from (block | twin for twin in twins(grid, block, p.grey & ~unlike))
+        room = white & ~mask_of(cell for cell, size in p.numbers.items() if not count < size <= SMALL)
+        found = {
+            block | 1 << cell
+            for block in found
+            if count < SMALL and not block & ~room
+            for cell in members(grid.grown(block) & room & ~block)
         }
 
 
 def motions(p: Puzzle, fresh: Fresh) -> Constraints:
     # Small regions are listed, since many motions make each. Large ones are too many, so the solver picks a motion.
     choices: dict[int, list[Term]] = {cell: [] for cell in p.grid.cells}
-    small: set[int] = set()
-    large = []
-    for moved in matchings(p):
-        size = {cell: p.numbers.get(cell) or p.numbers.get(image, 0) for cell, image in moved.items()}
-        small.update(small_regions(p, moved, size))
-        for patch in p.grid.groups(mask_of(cell for cell in moved if not 0 < size[cell] <= SMALL)):
-            if patch.bit_count() > SMALL and p.grid.grown(patch) & mask_of(moved[cell] for cell in members(patch)):
-                large.append({cell: moved[cell] for cell in members(patch)})
-    for region in sorted(small):
+    for region in sorted(small_regions(p)):
         listed = fresh()
         yield Holds(same(listed, is_region(p, region)), list(members(region)))
         for cell in members(region):
             choices[cell].append(listed)
-    for moved in large:
+    for moved in matchings(p):
         chosen = {cell: fresh() for cell in moved}
         chosen |= {image: chosen[cell] for cell, image in moved.items()}
         terms = []
@@ -165,6 +167,44 @@ def block_size(p: Puzzle) -> Constraints:
     )
 
 
+@lru_cache(maxsize=4096)
+def halves(grid: Grid, region: int) -> list[int]:
+    """Each block that leaves the rest of the region as a block of its own shape."""
+    found = {lowest(region)}
+    for _ in range(region.bit_count() // 2 - 1):
+        found = {block | 1 << cell for block in found for cell in members(grid.grown(block) & region & ~block)}
+    firsts = [block for block in sorted(found) if grid.shapes(block) == grid.shapes(region ^ block)]
+    return [*firsts, *(region ^ block for block in firsts)]
+
+
+def piece(canvas: Canvas, cell: int, free: int) -> int | None:
+    grid, rng, block = canvas.grid, canvas.rng, 1 << cell
+    for _ in range(rng.choice((0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4))):
+        if shore := grid.grown(block) & free & ~block:
+            block |= 1 << canvas.pick(shore)
+    images = list(twins(grid, block, free ^ block))
+    return block | rng.choice(images) if images else None
+
+
+def bars(canvas: Canvas, regions: list[int], dice: Dice) -> Given:
+    grid, grey, clues = canvas.grid, 0, {}
+    # Broad patches of one colour leave fewer ways to pair blocks.
+    for region in sorted(regions):
+        painted = sum(each for each in regions if each < region)
+        white = painted & ~grey
+        grey |= max(
+            halves(grid, region),
+            key=lambda half: (grid.grown(half) & grey | grid.grown(region ^ half) & white).bit_count(),
+        )
+        if dice[cell := lowest_roll(dice, region & grey)] % 2:
+            clues[cell] = region.bit_count() // 2
+    # Numbers also break up the white patches, which leaves no room for a large block that the solver must rule out.
+    while wide := roomy(grid, grid.mask & ~grey & ~mask_of(clues)):
+        cell = min(members(wide), key=lambda each: (-(grid.grown(1 << each) & wide).bit_count(), dice[each]))
+        clues[cell] = room_at(regions, cell).bit_count() // 2
+    return {"grey": dict.fromkeys(members(grey), True), "clues": clues}
+
+
 GENRE = Genre(
     name="dbchoco",
     title="Double Choco",
@@ -181,5 +221,7 @@ GENRE = Genre(
     url=(Packed("grey", (True,), 5), Spaced()),
     file=(Cells(clues=True, grey="-"), Lines()),
     paper="dashed",
+    recipe=Recipe(start=lambda canvas: tile(canvas, piece), change=retile(piece), given=bars, even=True, smallest=4),
+    rounds=(1, 2),  # One round already weighs every region that a cell could be in.
     example="4/3/ps0k1j2g",
 )

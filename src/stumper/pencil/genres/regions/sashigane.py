@@ -1,15 +1,20 @@
 """Sashigane: L-shaped regions."""
 
+from functools import cache
+from itertools import product
+
 from stumper.pencil.clues import ARROWS, UNKNOWN, Clues, Look, circled, hexadecimal, plain
 from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
 from stumper.pencil.constraints.regions import no_region, numbers_in
 from stumper.pencil.constraints.terms import FALSE, Term, all_of, any_of, exactly, implies, in_sight, not_all
 from stumper.pencil.genre import Genre, rule
-from stumper.pencil.grid import ACROSS, DIRECTIONS, LEFT, UP
+from stumper.pencil.grid import ACROSS, DIRECTIONS, LEFT, UP, Grid, members
 from stumper.pencil.layers import BORDERS
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.making.tilings import rectangle, retile, tile
 from stumper.pencil.notation.codecs import Spaced
 from stumper.pencil.notation.sections import CLUES, Lines
-from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.puzzle import Given, Puzzle
 from stumper.pencil.rules.regions import no_stray_border
 
 CIRCLE = "o"
@@ -98,6 +103,35 @@ SIGNS = Clues(
     legend="(5) and () are circles, and ^, v, < and > are arrows",
     url_aliases={"@": UNKNOWN},
 )
+
+
+@cache
+def ells(grid: Grid) -> list[int]:
+    """Every L with arms of up to five cells, moved so that its first cell is 0."""
+    found = [
+        rectangle(grid, low * (tall - 1) * grid.stride, 1, wide) | rectangle(grid, right * (wide - 1), tall, 1)
+        for tall, wide, low, right in product(range(2, 6), range(2, 6), (0, 1), (0, 1))
+    ]
+    return [each // (each & -each) for each in found]
+
+
+def piece(canvas: Canvas, cell: int, free: int) -> int | None:
+    fitting = [each << cell for each in ells(canvas.grid) if not each << cell & ~free]
+    return canvas.rng.choice(fitting) if fitting else None
+
+
+def signs(canvas: Canvas, pieces: list[int], dice: Dice) -> Given:
+    grid, clues = canvas.grid, dict[int, int | str]()
+    for cells in pieces:
+        for cell in members(cells):
+            ways = [way for way in DIRECTIONS if cells >> cell + grid.steps[way] & 1]
+            if len(ways) == 1:
+                clues[cell] = ARROWS[ways[0]]
+            elif ways[0] ^ 1 != ways[1]:
+                clues[cell] = cells.bit_count() if dice[cell] % 4 else CIRCLE
+    return {"clues": clues}
+
+
 GENRE = Genre(
     name="sashigane",
     title="Sashigane",
@@ -108,5 +142,13 @@ GENRE = Genre(
     url=(Spaced("k", "z"),),
     file=(CLUES, Lines()),
     paper="dashed",
+    recipe=Recipe(
+        start=lambda canvas: tile(canvas, piece),
+        change=retile(piece),
+        given=signs,
+        thinned_by=(circle_at_bend, arrow_at_end, region_size),
+        density=0.21,
+        symmetric=True,
+    ),
     example="4/3/l.lgp",
 )

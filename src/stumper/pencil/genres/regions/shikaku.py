@@ -3,29 +3,18 @@
 from collections.abc import Iterator
 from itertools import product
 
-from stumper.pencil.clues import (
-    UNKNOWN,
-    numbers,
-)
+from stumper.pencil.clues import UNKNOWN, numbers
 from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
 from stumper.pencil.constraints.regions import is_region, no_region, numbers_in
-from stumper.pencil.constraints.terms import (
-    TRUE,
-    Term,
-    all_of,
-    any_of,
-    at_most,
-    implies,
-)
+from stumper.pencil.constraints.terms import TRUE, Term, all_of, any_of, at_most, implies
 from stumper.pencil.genre import Genre, rule
 from stumper.pencil.grid import members
 from stumper.pencil.layers import BORDERS
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe, lowest_roll
+from stumper.pencil.making.tilings import rectangle, retile, tile
 from stumper.pencil.notation.codecs import Spaced
-from stumper.pencil.notation.sections import (
-    CLUES,
-    Lines,
-)
-from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.notation.sections import CLUES, Lines
+from stumper.pencil.puzzle import Given, Puzzle
 from stumper.pencil.rules.regions import no_stray_border
 
 
@@ -84,6 +73,17 @@ def region_size(p: Puzzle) -> Constraints:
     )
 
 
+def piece(canvas: Canvas, cell: int, free: int) -> int | None:
+    tall, wide = (canvas.rng.choice((1, 1, 2, 2, 2, 3, 3, 4, 4, 6)) for _ in range(2))
+    fits = 2 <= tall * wide <= min(12, len(canvas.grid.cells) // 4)
+    fits = fits and (tall * wide > 3 or canvas.difficulty == "easy" or not canvas.rng.bits(2))
+    return rectangle(canvas.grid, cell, tall, wide) if fits else None
+
+
+def sizes(canvas: Canvas, pieces: list[int], dice: Dice) -> Given:
+    return {"clues": {lowest_roll(dice, each): each.bit_count() for each in pieces}}
+
+
 GENRE = Genre(
     name="shikaku",
     title="Shikaku",
@@ -94,5 +94,7 @@ GENRE = Genre(
     url=(Spaced(),),
     file=(CLUES, Lines()),
     paper="dashed",
+    recipe=Recipe(start=lambda canvas: tile(canvas, piece), change=retile(piece), given=sizes),
+    rounds=(0, 1),  # One round already weighs every rectangle that a clue could have.
     example="4/3/g4h23i2g1",
 )

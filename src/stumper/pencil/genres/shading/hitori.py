@@ -4,10 +4,14 @@ from stumper.pencil.clues import UNKNOWN, Clues, decimal, plain
 from stumper.pencil.constraints.kinds import Constraints, Holds
 from stumper.pencil.constraints.terms import at_most
 from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import DIRECTIONS, members
 from stumper.pencil.layers import SHADING_OVER_CLUES
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.making.shadings import scatter
+from stumper.pencil.making.squares import fill
 from stumper.pencil.notation.codecs import BASE_36, Spaced
 from stumper.pencil.notation.sections import CLUES, MARKS, EdgeJottings
-from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.puzzle import Given, Puzzle
 from stumper.pencil.rules.shading import shaded_apart, unshaded_connected
 
 
@@ -24,6 +28,25 @@ def no_repeat(p: Puzzle) -> Constraints:
             yield Holds(at_most(1, [p.unshaded(cell) for cell in line if p.numbers.get(cell) == number]))
 
 
+def planted(canvas: Canvas) -> tuple[int, dict[int, int]]:
+    grid, shaded = canvas.grid, scatter(canvas)
+    lines = [[cell for cell in line if not shaded >> cell & 1] for line in (*grid.rows, *grid.columns)]
+    return shaded, fill(canvas, lines, max(grid.width, grid.height))
+
+
+def repeats(canvas: Canvas, plan: tuple[int, dict[int, int]], dice: Dice) -> Given:
+    """Each shaded cell repeats a number of its row or column."""
+    grid, (shaded, numbers) = canvas.grid, plan
+    clues = dict(numbers)
+    for cell in members(shaded):
+        seen = [numbers[other] for way in DIRECTIONS for other in grid.ray(cell, way) if other in numbers]
+        if canvas.difficulty != "easy":  # Twins with one cell between them give that cell away.
+            close = [clues.get(other) for way in DIRECTIONS for other in grid.ray(cell, way)[1:2]]
+            seen = [number for number in seen if number not in close] or seen
+        clues[cell] = seen[dice[cell] % len(seen)]
+    return {"clues": clues}
+
+
 GENRE = Genre(
     name="hitori",
     title="Hitori",
@@ -34,5 +57,7 @@ GENRE = Genre(
     url=(Spaced(".", "."),),
     file=(CLUES, MARKS, EdgeJottings()),
     brush="checkered",
+    recipe=Recipe(start=planted, given=repeats, symmetric=True, smallest=4),
+    rounds=(2, 3),
     example="4/4/3434311242111123",
 )

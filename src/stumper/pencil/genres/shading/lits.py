@@ -2,12 +2,15 @@
 
 from functools import lru_cache
 
-from stumper.pencil.constraints.connectivity import connected
+from stumper.pencil.constraints.connectivity import connected, lowest
 from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
 from stumper.pencil.constraints.terms import all_of, any_of, exactly, implies, not_all
 from stumper.pencil.genre import Genre, rule
-from stumper.pencil.grid import mask_of, orientations
+from stumper.pencil.grid import mask_of, members, orientations
 from stumper.pencil.layers import SHADING
+from stumper.pencil.making.recipe import Canvas, Recipe
+from stumper.pencil.making.shadings import blocks_in, is_joined
+from stumper.pencil.making.tilings import grow, hand_over, walls
 from stumper.pencil.notation.codecs import Walls
 from stumper.pencil.notation.sections import MARKS, Rooms
 from stumper.pencil.puzzle import Puzzle
@@ -78,6 +81,46 @@ def unlike_neighbours(p: Puzzle) -> Constraints:
     yield Check(find)
 
 
+Plan = tuple[int, list[int]]
+"""The shaded cells, and the rooms."""
+
+
+def with_pieces(canvas: Canvas, pieces: list[int], within: int) -> list[int]:
+    """Add tetrominoes that keep the rules, each touching the rest, while there is room."""
+    grid, pieces, shaded = canvas.grid, list(pieces), sum(pieces)
+    shapes = sorted((mask_of(grid.cell(*point) for point in shape), letter) for shape, letter in LETTERS.items())
+    letter_of = dict(shapes)
+    shifted = ((shape << cell, letter) for shape, letter in shapes for cell in members(within))
+    waiting = canvas.rng.shuffled(each for each in shifted if not each[0] & ~(within & ~shaded))
+    while fitting := next((each for each in waiting if not shaded or grid.grown(each[0]) & shaded), None):
+        piece, letter = fitting
+        waiting.remove(fitting)
+        twins = (each for each in pieces if each & grid.grown(piece) and letter_of[each // lowest(each)] == letter)
+        if not blocks_in(grid, shaded | piece) and not any(twins):
+            pieces.append(piece)
+            shaded |= piece
+            waiting = [each for each in waiting if not each[0] & piece]
+    return pieces
+
+
+def planted(canvas: Canvas) -> Plan:
+    pieces = with_pieces(canvas, [], canvas.grid.mask)
+    return sum(pieces), grow(canvas, pieces, canvas.grid.mask)
+
+
+def changed(canvas: Canvas, plan: Plan, cell: int) -> Plan | None:
+    grid, (shaded, rooms) = canvas.grid, plan
+    if not shaded >> cell & 1:
+        moved = hand_over(canvas, rooms, cell, shaded)
+        return (shaded, moved) if moved else None
+    kept = [room for room in rooms if not room >> cell & 1]
+    old = [room & shaded for room in kept]
+    pieces = with_pieces(canvas, old, grid.mask & ~sum(old))
+    new = sum(pieces[len(old) :])
+    seeds = [grid.reach(room & shaded, room & ~new) for room in kept] + pieces[len(old) :]
+    return (sum(pieces), grow(canvas, seeds, grid.mask)) if is_joined(grid, sum(pieces)) else None
+
+
 GENRE = Genre(
     name="lits",
     title="LITS",
@@ -87,5 +130,9 @@ GENRE = Genre(
     url=(Walls(),),
     file=(Rooms(), MARKS),
     flags={"c": ""},
+    recipe=Recipe(
+        start=planted, change=changed, given=lambda canvas, plan, dice: {"walls": walls(canvas.grid, plan[1])}
+    ),
+    rounds=(2, 3),
     example="4/4/9m023g",
 )

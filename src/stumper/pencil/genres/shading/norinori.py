@@ -3,7 +3,10 @@
 from stumper.pencil.constraints.kinds import Constraints, Holds
 from stumper.pencil.constraints.terms import exactly, implies
 from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import members
 from stumper.pencil.layers import SHADING
+from stumper.pencil.making.recipe import Canvas, Recipe
+from stumper.pencil.making.tilings import grow, hand_over, room_at, walls
 from stumper.pencil.notation.codecs import Walls
 from stumper.pencil.notation.sections import MARKS, Rooms
 from stumper.pencil.puzzle import Puzzle
@@ -21,6 +24,32 @@ def dominoes(p: Puzzle) -> Constraints:
         yield Holds(implies(p.shaded(cell), exactly(1, map(p.shaded, others))))
 
 
+Plan = tuple[int, list[int]]
+"""The shaded cells, and the rooms."""
+
+
+def planted(canvas: Canvas) -> Plan:
+    grid, pieces = canvas.grid, list[int]()
+    # Working roughly from the top down packs them more tightly than chance does.
+    for a, b in sorted(grid.pairs, key=lambda pair: pair[0] + canvas.rng.below(grid.stride)):
+        if not grid.grown(1 << a | 1 << b) & sum(pieces):
+            pieces.append(1 << a | 1 << b)
+    return sum(pieces), grow(canvas, pieces, grid.mask)
+
+
+def changed(canvas: Canvas, plan: Plan, cell: int) -> Plan | None:
+    """Move an unshaded cell to the next room, or divide two rooms anew."""
+    shaded, rooms = plan
+    if not shaded >> cell & 1:
+        moved = hand_over(canvas, rooms, cell, shaded)
+        return (shaded, moved) if moved else None
+    both = room_at(rooms, cell) | room_at(rooms, canvas.rng.choice(canvas.grid.neighbours[cell]))
+    pair = grow(canvas, [1 << each for each in canvas.rng.sample(members(both & shaded), 2)], both)
+    if all((room & shaded).bit_count() == 2 for room in pair):
+        return shaded, [room for room in rooms if not room & both] + pair
+    return None
+
+
 GENRE = Genre(
     name="norinori",
     title="Norinori",
@@ -30,5 +59,8 @@ GENRE = Genre(
     url=(Walls(),),
     file=(Rooms(), MARKS),
     brush="domino",
+    recipe=Recipe(
+        start=planted, sweeps=2, change=changed, given=lambda canvas, plan, dice: {"walls": walls(canvas.grid, plan[1])}
+    ),
     example="4/4/i401so",
 )

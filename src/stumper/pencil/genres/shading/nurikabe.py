@@ -7,9 +7,11 @@ from stumper.pencil.constraints.regions import numbers_in
 from stumper.pencil.constraints.terms import exactly
 from stumper.pencil.genre import Genre, rule
 from stumper.pencil.layers import SHADING
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe, lowest_roll
+from stumper.pencil.making.shadings import flips, is_sea, sea
 from stumper.pencil.notation.codecs import Spaced
 from stumper.pencil.notation.sections import CLUES_AND_MARKS
-from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.puzzle import Given, Puzzle
 from stumper.pencil.rules.shading import no_shaded_block, shaded_connected
 
 
@@ -51,6 +53,17 @@ def island_size(p: Puzzle) -> Constraints:
     yield Check(find)
 
 
+def middling(canvas: Canvas, shaded: int) -> int:
+    """Islands should be few, but none so large that nothing pins it down."""
+    sizes = [each.bit_count() for each in canvas.grid.groups(canvas.grid.mask & ~shaded)]
+    return -sum(1 + 2 * (size == 1) + 2 * max(0, size - 7) for size in sizes)
+
+
+def sizes(canvas: Canvas, shaded: int, dice: Dice) -> Given:
+    found = canvas.grid.groups(canvas.grid.mask & ~shaded)
+    return {"clues": {lowest_roll(dice, island): island.bit_count() for island in found}}
+
+
 GENRE = Genre(
     name="nurikabe",
     title="Nurikabe",
@@ -60,5 +73,6 @@ GENRE = Genre(
     marks=SHADING,
     url=(Spaced(),),
     file=(CLUES_AND_MARKS,),
+    recipe=Recipe(start=sea, merit=middling, sweeps=25, change=flips(is_sea), given=sizes),
     example="4/4/1h3g2p",
 )

@@ -5,11 +5,14 @@ from stumper.pencil.constraints.connectivity import lowest, no_unshaded_ring
 from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
 from stumper.pencil.constraints.terms import FALSE, TRUE, any_of, exactly, implies, not_all
 from stumper.pencil.genre import Genre, rule
-from stumper.pencil.grid import mask_of
+from stumper.pencil.grid import Grid, mask_of, members
 from stumper.pencil.layers import SHADING
+from stumper.pencil.making.recipe import SIDES, Canvas, Dice, Recipe
+from stumper.pencil.making.shadings import comb, flips, is_maze
+from stumper.pencil.making.tilings import room_at, walls
 from stumper.pencil.notation.codecs import Spaced, Walls
 from stumper.pencil.notation.sections import CLUES, MARKS, EdgeJottings, Rooms
-from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.puzzle import Given, Puzzle
 from stumper.pencil.rules.shading import no_shaded_block, no_unshaded_block, unshaded_connected
 
 LOOKS = {"s": Look("S", "S"), "g": Look("G", "G"), "o": Look("O", badge="ring"), "t": Look("T", badge="triangle")}
@@ -59,6 +62,33 @@ def route(p: Puzzle) -> Constraints:
     yield Check(find)
 
 
+def is_tree(grid: Grid, shaded: int) -> bool:
+    white = grid.mask & ~shaded
+    joins = (white & white >> 1).bit_count() + (white & white >> grid.stride).bit_count()
+    return joins == white.bit_count() - 1 and is_maze(grid, shaded)
+
+
+def signs(canvas: Canvas, shaded: int, dice: Dice) -> Given:
+    """S and G end the longest route. Some cells join a neighbour of their colour in a room."""
+    grid = canvas.grid
+    white = grid.mask & ~shaded
+    start = lowest([*grid.layers(lowest(white), white)][-1])
+    *layers, last = grid.layers(start, white)
+    way = goal = lowest(last)
+    for layer in reversed(layers):
+        way |= layer & grid.grown(way)
+    clues = {cell: "o" if way >> cell & 1 else "t" for cell in members(white) if dice[cell] < SIDES // 6}
+    clues |= {next(members(start)): "s", next(members(goal)): "g"}
+    rooms = [1 << cell for cell in grid.cells]
+    for cell in grid.cells:
+        other = cell + grid.steps[dice[cell] % 4]
+        if other in grid.inside and not (shaded >> cell ^ shaded >> other) & 1:
+            both = room_at(rooms, cell) | room_at(rooms, other)
+            if both.bit_count() <= 4 and (both & mask_of(clues)).bit_count() < 2:
+                rooms = [*(room for room in rooms if not room & both), both]
+    return {"walls": walls(grid, rooms), "clues": clues}
+
+
 GENRE = Genre(
     name="nurimaze",
     title="Nurimaze",
@@ -78,5 +108,6 @@ GENRE = Genre(
     objection=lambda p: (
         None if marked(p, "s").bit_count() == marked(p, "g").bit_count() == 1 else "a nurimaze needs one S and one G."
     ),
+    recipe=Recipe(start=comb, sweeps=60, change=flips(is_tree), given=signs),
     example="4/4/ttonl8548351529",
 )

@@ -1,13 +1,16 @@
 """Nurimisaki: circles mark the dead ends."""
 
-from stumper.pencil.clues import circled, numbers
+from stumper.pencil.clues import UNKNOWN, circled, numbers
 from stumper.pencil.constraints.kinds import Constraints, Holds, Patterns, Table
 from stumper.pencil.constraints.terms import FALSE, exactly
 from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import members
 from stumper.pencil.layers import SHADING
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.making.shadings import comb, dead_ends, flips, in_view, is_maze
 from stumper.pencil.notation.codecs import Spaced
 from stumper.pencil.notation.sections import CLUES, MARKS, EdgeJottings
-from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.puzzle import Given, Puzzle
 from stumper.pencil.rules.shading import no_shaded_block, no_unshaded_block, unshaded_connected, view_count
 
 NO_CAPE = Patterns(5, lambda unshaded: not unshaded[0] or sum(unshaded[1:]) != 1)
@@ -30,6 +33,16 @@ def cape_has_circle(p: Puzzle) -> Constraints:
             yield Table([p.unshaded(cell), *ways_out(p, cell)], NO_CAPE, [cell])
 
 
+def few_capes(canvas: Canvas, shaded: int) -> int:
+    grid = canvas.grid
+    return -abs(dead_ends(grid, grid.mask & ~shaded).bit_count() - len(grid.cells) // 6)
+
+
+def capes(canvas: Canvas, shaded: int, dice: Dice) -> Given:
+    cells = members(dead_ends(canvas.grid, canvas.grid.mask & ~shaded))
+    return {"clues": {cell: in_view(canvas.grid, shaded, cell).bit_count() for cell in cells}}
+
+
 GENRE = Genre(
     name="nurimisaki",
     title="Nurimisaki",
@@ -39,5 +52,15 @@ GENRE = Genre(
     marks=SHADING,
     url=(Spaced(),),
     file=(CLUES, MARKS, EdgeJottings()),
+    recipe=Recipe(
+        start=comb,
+        merit=few_capes,
+        sweeps=60,
+        change=flips(is_maze),
+        given=capes,
+        thinned_by=(view_count,),
+        blank=lambda clue: UNKNOWN,
+        density=0.08,
+    ),
     example="4/4/i3j4l2",
 )

@@ -6,10 +6,13 @@ from itertools import groupby, product
 from stumper.pencil.clues import UNKNOWN, Clues, Look, decimal, hexadecimal
 from stumper.pencil.constraints.kinds import Constraints, Patterns, Table
 from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import members
 from stumper.pencil.layers import SHADING
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.making.shadings import flips, is_sea, sea
 from stumper.pencil.notation.codecs import BASE_36, Spaced
 from stumper.pencil.notation.sections import CLUES_AND_MARKS, EdgeJottings
-from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.puzzle import Given, Puzzle
 from stumper.pencil.rules.shading import no_shaded_block, shaded_connected
 
 Runs = tuple[int | str, ...]
@@ -59,6 +62,17 @@ RUNS = Clues(
     look=lambda clue: Look(",".join(map(str, clue)), " ".join(map(str, clue))),
     legend="1,3 is one clue with two numbers, and ? is a run of any length",
 )
+
+
+def all_runs(canvas: Canvas, shaded: int, dice: Dice) -> Given:
+    clues = {}
+    for cell in members(canvas.grid.mask & ~shaded):
+        ring = "".join("#" if shaded >> other & 1 else " " for other in canvas.grid.ring(cell))
+        before, _, after = ring.partition(" ")
+        clues[cell] = tuple(sorted(map(len, (after + before).split()))) or (0,)
+    return {"clues": clues}
+
+
 GENRE = Genre(
     name="tapa",
     title="Tapa",
@@ -68,5 +82,8 @@ GENRE = Genre(
     marks=SHADING,
     url=(Spaced(),),
     file=(CLUES_AND_MARKS, EdgeJottings()),
+    recipe=Recipe(
+        start=sea, sweeps=6, change=flips(is_sea), given=all_runs, thinned_by=(ring_runs,), density=0.16, symmetric=True
+    ),
     example="4/4/kajiaal",
 )

@@ -1,0 +1,58 @@
+"""Each genre of pencil puzzle as a family."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from stumper.core.errors import InputError
+from stumper.core.family import Family
+from stumper.core.item import Item
+from stumper.core.rng import Rng
+from stumper.core.settings import setting
+from stumper.pencil.catalog import find_genre
+from stumper.pencil.grid import grid_of
+from stumper.pencil.items import puzzle_item
+from stumper.pencil.making.search import make_puzzle
+from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.reasoning.rating import DIFFICULTIES
+
+LARGEST = 20
+
+
+def genre_family(name: str) -> Family[Any]:
+    genre = find_genre(name)
+    smallest, side, can_mirror = genre.recipe.smallest, genre.recipe.side, genre.recipe.symmetric
+
+    @dataclass(frozen=True)
+    class Settings:
+        width: int = setting(side, "Columns.", low=smallest, high=LARGEST)
+        height: int = setting(side, "Rows.", low=smallest, high=LARGEST)
+        difficulty: str = setting(
+            "easy", "Needs direct deductions, look-ahead or search.", choices=list(DIFFICULTIES.values())
+        )
+        symmetric: bool = setting(False, "Clues match under a half turn." if can_mirror else "Must be false.")
+
+        def __post_init__(self) -> None:
+            if genre.square:
+                Puzzle(genre, grid_of(self.width, self.height), {})
+            if genre.recipe.even and self.width * self.height % 2:
+                raise InputError(f"{self.width} × {self.height} is an odd number of cells. Make one side even.")
+            if self.symmetric and not can_mirror:
+                raise InputError("its solution fixes where its clues go, so it cannot be symmetric. Leave that out.")
+
+    def make(settings: Settings, rng: Rng) -> Item:
+        p, solution, rating = make_puzzle(
+            genre, settings.width, settings.height, settings.difficulty, settings.symmetric, rng
+        )
+        item = puzzle_item(p, solution, tags={"steps": len(rating.steps), "longest_chain": rating.longest_chain})
+        first, rules = rating.steps[0], {rule.id: rule.text for rule in p.rules}
+        look = " ".join(f"r{row}c{column}" for row, column in first.cells)
+        used = dict.fromkeys(rule for step in rating.steps for rule in step.rules)
+        lines = ["The rules, by name:", *(f"- {rule}: {rules[rule]}" for rule in rules if rule in used), ""]
+        lines += [f"{number}. {step.text}" for number, step in enumerate(rating.steps, 1)]
+        return replace(
+            item,
+            hint=" ".join([f"Start at {look}.", *(rules[rule] for rule in first.rules)]),
+            solution="\n".join([*lines, "", item.solution or ""]),
+        )
+
+    return Family(name=name, version=1, summary=f"{genre.title}. {genre.goal}", settings=Settings, make=make)

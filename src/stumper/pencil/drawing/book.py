@@ -1,0 +1,107 @@
+"""Puzzles and their solutions as a PDF for printing."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from io import BytesIO
+from itertools import groupby
+from typing import NamedTuple
+
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.collections import LineCollection, PatchCollection, PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle
+
+from stumper.pencil.drawing.scene import INK, Disc, Polygon, Scene, Stroke, Text, scene_of
+from stumper.pencil.puzzle import Puzzle
+
+PAPERS = {"a4": (595.0, 842.0), "letter": (612.0, 792.0)}
+"""In points, as are all the lengths here."""
+LAYOUTS = {1: (1, 1), 2: (1, 2), 4: (2, 2), 6: (2, 3), 12: (3, 4)}
+"""Columns and rows, by puzzles to a page."""
+MARGIN, CAPTION, LINE, LARGEST_CELL = 42, 20, 12, 36
+
+
+class Entry(NamedTuple):
+    puzzle: Puzzle
+    solution: int
+    difficulty: str
+
+
+def render_book(entries: Sequence[Entry], title: str, paper: str, per_page: int, *, solutions: bool) -> bytes:
+    output = BytesIO()
+    with PdfPages(output, metadata={"Title": title, "Creator": "stumper", "CreationDate": None}) as pdf:
+        for number, page in enumerate(_pages(entries, PAPERS[paper], per_page, solutions), 1):
+            page.write(MARGIN, page.height - MARGIN / 2, title, 8)
+            page.write(page.width - MARGIN, page.height - MARGIN / 2, str(number), 8, "right")
+            pdf.savefig(page.figure)
+    return output.getvalue()
+
+
+def _pages(entries: Sequence[Entry], size: tuple[float, float], per_page: int, solutions: bool) -> Iterator["_Page"]:
+    numbered = list(enumerate(entries, 1))
+    for rules, run in groupby(numbered, lambda each: each[1].puzzle.rules):
+        alike = list(run)
+        genre = alike[0][1].puzzle.genre
+        for start in range(0, len(alike), per_page):
+            page = _Page(*size, genre.title, " ".join([genre.goal, *(rule.text for rule in rules)]))
+            shown = alike[start : start + per_page]
+            page.lay_out([(f"{n}  ({each.difficulty})", _scene(each.puzzle, 0)) for n, each in shown], per_page)
+            yield page
+    small = max(LAYOUTS)
+    for start in range(0, len(numbered) if solutions else 0, small):
+        page, shown = _Page(*size, "Solutions", ""), numbered[start : start + small]
+        page.lay_out([(f"{n}  {p.genre.title}", _scene(p, solution)) for n, (p, solution, _) in shown], small)
+        yield page
+
+
+def _scene(p: Puzzle, on: int) -> Scene:
+    return scene_of(p, on, 0, (), False)
+
+
+class _Page:
+    def __init__(self, width: float, height: float, heading: str, rules: str) -> None:
+        self.width, self.height = width, height
+        self.figure = Figure(figsize=(width / 72, height / 72))
+        self.axes: Axes = self.figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
+        self.axes.set_axis_off()
+        self.write(MARGIN, MARGIN + 12, heading, 18)
+        self.top = MARGIN + 22.0
+        for line in textwrap.wrap(rules, 112):
+            self.top += LINE
+            self.write(MARGIN, self.top, line, 8.5)
+
+    def write(self, x: float, y: float, text: str, size: float, align: str = "left", colour: str = INK) -> None:
+        self.axes.text(x, y, text, size=size, ha=align, color=colour, parse_math=False, usetex=False)
+
+    def lay_out(self, boards: Sequence[tuple[str, Scene]], per_page: int) -> None:
+        columns, rows = LAYOUTS[per_page]
+        wide, tall = (self.width - 2 * MARGIN) / columns, (self.height - MARGIN - self.top - LINE) / rows
+        for index, (caption, scene) in enumerate(boards):
+            cell = min((wide - 8) / scene.width, (tall - CAPTION) / scene.height, LARGEST_CELL)
+            left = MARGIN + index % columns * wide + (wide - (scene.width - 2 * scene.margin) * cell) / 2
+            top = self.top + LINE + index // columns * tall + CAPTION + scene.margin * cell
+            self.write(left, top - 7, caption, 9)
+            self._draw(scene, left, top, cell)
+
+    def _draw(self, scene: Scene, left: float, top: float, cell: float) -> None:
+        def at(point: tuple[float, float]) -> tuple[float, float]:
+            return left + point[0] * cell, top + point[1] * cell
+
+        # A collection for each run of one kind of shape, as one artist a shape is ten times slower.
+        for _, run in groupby(scene.shapes, type):
+            shapes = list(run)
+            if polygons := [each for each in shapes if isinstance(each, Polygon)]:
+                outlines, fills = [list(map(at, each.points)) for each in polygons], [each.fill for each in polygons]
+                self.axes.add_collection(PolyCollection(outlines, facecolors=fills, linewidths=0, zorder=1))
+            if strokes := [each for each in shapes if isinstance(each, Stroke)]:
+                lines = LineCollection([(at(each.start), at(each.end)) for each in strokes], capstyle="round", zorder=1)
+                lines.set(color=[each.colour for each in strokes], linewidth=[each.width * cell for each in strokes])
+                self.axes.add_collection(lines)
+            if discs := [each for each in shapes if isinstance(each, Disc)]:
+                circles = [Circle(at(each.centre), each.radius * cell) for each in discs]
+                fills = [each.fill for each in discs]
+                self.axes.add_collection(PatchCollection(circles, facecolors=fills, linewidths=0, zorder=1))
+            for text in (each for each in shapes if isinstance(each, Text)):
+                x, y = at((text.centre[0], text.centre[1] + 0.34 * text.size))
+                self.write(x, y, text.text, 0.92 * text.size * cell, "center", text.colour)

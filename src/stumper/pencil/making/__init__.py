@@ -1,0 +1,1 @@
+"""Making puzzles: one search, and the shared parts from which each genre builds its recipe."""

@@ -1,0 +1,85 @@
+"""A recipe: how a genre plants a solution, varies it, and reads clues off it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+
+from stumper.pencil.grid import Grid, members
+
+if TYPE_CHECKING:
+    from stumper.core.rng import Rng
+    from stumper.pencil.genre import Rule
+    from stumper.pencil.puzzle import Given
+
+S = TypeVar("S")
+Dice = dict[int, int]
+"""A roll below `SIDES` for each cell. It settles the small choices, such as which cell of a region has the clue."""
+SIDES = 1000
+
+
+class Canvas(NamedTuple):
+    grid: Grid
+    rng: Rng
+    symmetric: bool
+    difficulty: str
+
+    def opposite(self, cell: int) -> int:
+        """The cell half a turn away if clues are to be symmetric, and otherwise the cell itself."""
+        return self.grid.size - 1 - cell if self.symmetric else cell
+
+    def pick(self, cells: int) -> int:
+        return self.rng.choice(list(members(cells)))
+
+    def near(self, cell: int) -> int:
+        """The cell, or one of the eight round it."""
+        return self.rng.choice([each for each in (cell, *self.grid.ring(cell)) if each in self.grid.inside])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe(Generic[S]):
+    start: Callable[[Canvas], S]
+    """Plants a solution at random, in whatever form suits the genre."""
+    change: Callable[[Canvas, S, int], S | None] | None = None
+    """Varies it near a cell, or fails with None."""
+    merit: Callable[[Canvas, S], int] = lambda canvas, shape: 0
+    """How much it looks like the solution of a published puzzle. Changes tend to keep this up."""
+    sweeps: int = 0
+    """How many times each cell of a new solution is varied, for merit alone."""
+    given: Callable[[Canvas, S, Dice], Given]
+    """Every clue that the puzzle may have."""
+    thinned_by: tuple[Rule, ...] | None = None
+    """If clues may be taken away: the rules that read them."""
+    blank: Callable[[Any], Any] = lambda clue: None
+    """What is left of a clue that is taken away."""
+    density: float = 0
+    """The share of cells with a clue at which thinning may stop, taken from published puzzles."""
+    symmetric: bool = False
+    """Whether it can make symmetric clues."""
+    even: bool = False
+    """Whether the board needs an even number of cells."""
+    smallest: int = 5
+    side: int = 10
+    """The default."""
+
+
+def lowest_roll(dice: Dice, cells: int) -> int:
+    return min(members(cells), key=dice.__getitem__)
+
+
+def anneal(
+    canvas: Canvas,
+    shape: S,
+    change: Callable[[Canvas, S, int], S | None],
+    merit: Callable[[Canvas, S], int],
+    sweeps: int,
+) -> S:
+    """Vary a shape all over, drifting toward more merit. Each point lost halves the chance that a change is kept."""
+    rng, cells, best = canvas.rng, canvas.grid.cells, merit(canvas, shape)
+    for _ in range(sweeps * len(cells)):
+        if (changed := change(canvas, shape, rng.choice(cells))) is not None:
+            loss = best - (score := merit(canvas, changed))
+            if loss <= 0 or not rng.bits(loss):
+                shape, best = changed, score
+    return shape

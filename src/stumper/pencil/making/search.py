@@ -1,0 +1,154 @@
+"""The search for a puzzle: plant a solution, vary it wherever deduction stops, then thin its clues."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from stumper.core.errors import InputError
+from stumper.core.rng import Rng
+from stumper.pencil.genre import Genre
+from stumper.pencil.grid import grid_of
+from stumper.pencil.making.recipe import SIDES, Canvas, Dice, anneal
+from stumper.pencil.making.thinning import Thinner, open_cells
+from stumper.pencil.notation.url import read_url, write_url
+from stumper.pencil.puzzle import Given, Puzzle
+from stumper.pencil.reasoning.deducing import Deducer
+from stumper.pencil.reasoning.rating import Rating, rate
+from stumper.pencil.reasoning.theory import Theory
+from stumper.pencil.solving import Search
+from stumper.sat import OutOfBudget
+
+EFFORT, EFFORT_PER_CELL = 3000, 10
+"""How many drafts are tried before giving up. Thinning one counts as `THINNING_COST`."""
+THINNINGS, THINNING_COST, CHANGE_TRIES = 3, 8, 30
+
+
+class Made(NamedTuple):
+    puzzle: Puzzle
+    solution: int
+    rating: Rating
+
+
+@dataclass
+class Draft:
+    shape: Any
+    dice: Dice
+    theory: Theory
+    left: list[int]
+    """The facts that deduction leaves open."""
+    solution: int
+    resistance: int = 0
+    """If none is left: how many facts the shallower kinds of reasoning leave open, which leads to harder drafts."""
+    is_easy: bool = False
+
+    @property
+    def cost(self) -> int:
+        return len(self.left) or -self.resistance
+
+
+def make_puzzle(genre: Genre, width: int, height: int, difficulty: str, symmetric: bool, rng: Rng) -> Made:
+    maker = _Maker(genre, Canvas(grid_of(width, height), rng, symmetric, difficulty))
+    for candidate in maker.candidates():
+        # Nothing that the search believes is trusted: the puzzle is read back from its URL, proved and rated afresh.
+        p = read_url(write_url(candidate))
+        with suppress(OutOfBudget):
+            solutions = Search(p).solutions()
+            if len(solutions) == 1 and (rating := rate(Theory(p), solutions[0])).difficulty == difficulty:
+                return Made(p, solutions[0], rating)
+    raise InputError(
+        f"{genre.name}: no {difficulty}{' symmetric' * symmetric} puzzle of {width} × {height} turned up. "
+        "Small boards have few puzzles that are not easy: try a larger board, an easier level or another seed."
+    )
+
+
+class _Maker:
+    def __init__(self, genre: Genre, canvas: Canvas) -> None:
+        self.genre, self.recipe, self.canvas, self.difficulty = genre, genre.recipe, canvas, canvas.difficulty
+        self.effort = EFFORT + EFFORT_PER_CELL * len(canvas.grid.cells)
+
+    def candidates(self) -> Iterator[Puzzle]:
+        rng, grid = self.canvas.rng, self.canvas.grid
+        best: Draft | None = None
+        idle = 0
+        while self.effort > 0:
+            self.effort -= 1
+            if best is None or idle > 2 * len(grid.cells) // 3:
+                best, idle = None, 0
+                shape, dice = self._planted(), {cell: rng.below(SIDES) for cell in grid.cells}
+                draft: Draft | None = self._draft(shape, dice, self._given(shape, dice))
+            else:
+                draft = self._varied(best)
+            idle = 0 if best and draft and draft.cost < best.cost else idle + 1
+            if draft is None:
+                continue
+            if not draft.left:
+                yield from self._finished(draft)
+            elif self.difficulty == "hard" and self._may_be_hard(draft, best):
+                yield draft.theory.puzzle
+            if best is None or draft.cost <= best.cost or not rng.bits(draft.cost - best.cost + 1):
+                best = draft
+            if not draft.left and not self.recipe.change and self.recipe.thinned_by is not None:
+                best = None
+
+    def _planted(self) -> object:
+        recipe, shape = self.recipe, self.recipe.start(self.canvas)
+        return anneal(self.canvas, shape, recipe.change, recipe.merit, recipe.sweeps) if recipe.change else shape
+
+    def _finished(self, draft: Draft) -> Iterator[Puzzle]:
+        full = draft.theory.puzzle
+        if self.recipe.thinned_by is not None:
+            self.effort -= THINNING_COST
+            thinner = Thinner(self.recipe, self.canvas, full, draft.solution)
+            yield from filter(None, (thinner.thin() for _ in range(THINNINGS)))
+        elif self.difficulty == ("easy" if draft.is_easy else "medium"):
+            yield full
+
+    def _may_be_hard(self, draft: Draft, best: Draft | None) -> bool:
+        """Look-ahead stops short, yet there is one solution. Only likely drafts are worth the solver's time."""
+        likely = (best and not best.left) or 3 * len(draft.left) < len(draft.theory.facts)
+        return bool(likely) and self.recipe.thinned_by is None and draft.theory.is_unique()
+
+    def _varied(self, draft: Draft) -> Draft | None:
+        canvas, rng, p = self.canvas, self.canvas.rng, draft.theory.puzzle
+        unsettled = open_cells(p, draft.left)
+        shape, dice, given = draft.shape, draft.dice, p.given
+        wanted = rng.between(1, 2 + unsettled.bit_count() // 12)
+        for _ in range(CHANGE_TRIES * wanted):
+            cell = canvas.pick(unsettled or p.grid.mask)
+            cell = canvas.near(cell) if rng.bits(1) else cell
+            if not self.recipe.change or not rng.bits(2):
+                dice = dice | {cell: rng.below(SIDES)}
+            elif (changed := self.recipe.change(canvas, shape, cell)) is not None:
+                if rng.bits(max(0, self.recipe.merit(canvas, shape) - self.recipe.merit(canvas, changed)) // 2):
+                    continue
+                shape = changed
+            else:
+                continue
+            before, given = given, self._given(shape, dice)
+            if (wanted := wanted - (given != before)) == 0:
+                break
+        return None if given == p.given else self._draft(shape, dice, given)
+
+    def _given(self, shape: object, dice: Dice) -> Given:
+        given = self.recipe.given(self.canvas, shape, dice)
+        if self.canvas.symmetric:
+            clues = given["clues"]
+            given["clues"] = {cell: clue for cell, clue in clues.items() if self.canvas.opposite(cell) in clues}
+        return {name: layer for name, layer in given.items() if layer}
+
+    def _draft(self, shape: object, dice: Dice, given: Given) -> Draft:
+        theory = Theory(Puzzle(self.genre, self.canvas.grid, given))
+        deducer = Deducer(theory)
+        direct, look_ahead = self.genre.rounds
+        left = deducer.deduce(direct if self.difficulty == "easy" else look_ahead)
+        draft = Draft(shape, dice, theory, left, deducer.board()[0], is_easy=self.difficulty == "easy")
+        if not (left or draft.is_easy) and self.recipe.thinned_by is None:
+            deducer = Deducer(theory)
+            counts = [
+                len(deducer.deduce(rounds))
+                for rounds in range(direct + 1 if self.difficulty == "medium" else look_ahead)
+            ]
+            draft.resistance = sum(count << depth for depth, count in enumerate(counts))
+            draft.is_easy = not counts[direct]
+        return draft

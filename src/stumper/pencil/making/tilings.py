@@ -1,0 +1,77 @@
+"""Random divisions of the grid. A piece, or a room, is a mask of cells."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from stumper.pencil.grid import Grid, members
+from stumper.pencil.making.recipe import Canvas
+from stumper.pencil.making.shadings import beside, is_joined
+
+Draw = Callable[[Canvas, int, int], int | None]
+"""Given the first free cell and all the free cells, a random piece that covers the first, or None."""
+DRAWS = 12
+
+
+def tile(canvas: Canvas, draw: Draw, pieces: Iterable[int] = ()) -> list[int]:
+    """Fill what the pieces leave free. Where nothing fits, the pieces round about are taken up again."""
+    grid, laid = canvas.grid, list(pieces)
+    free = grid.mask & ~sum(laid)
+    while free:
+        first = free & -free
+        drawn = (draw(canvas, first.bit_length() - 1, free) for _ in range(DRAWS))
+        if piece := next((each for each in drawn if each and _fits(grid, each, free)), None):
+            laid.append(piece)
+        else:
+            hole = grid.grown(grid.reach(first, free) if canvas.rng.bits(1) else first)
+            touching = [each for each in laid if each & hole]
+            for each in canvas.rng.sample(touching, min(canvas.rng.between(1, 3), len(touching))):
+                laid.remove(each)
+        free = grid.mask & ~sum(laid)
+    return laid
+
+
+def _fits(grid: Grid, piece: int, free: int) -> bool:
+    """It must strand no lone cell, which nothing could fill."""
+    rest = free & ~piece
+    return not piece & ~free and not rest & grid.grown(piece) & ~beside(grid, rest)
+
+
+def retile(draw: Draw) -> Callable[[Canvas, list[int], int], list[int]]:
+    def change(canvas: Canvas, pieces: list[int], cell: int) -> list[int]:
+        hole = canvas.grid.grown(1 << cell)
+        return tile(canvas, draw, [each for each in pieces if not each & hole])
+
+    return change
+
+
+def rectangle(grid: Grid, corner: int, tall: int, wide: int) -> int:
+    return sum((1 << wide) - 1 << corner + down * grid.stride for down in range(tall))
+
+
+def grow(canvas: Canvas, seeds: Sequence[int], within: int) -> list[int]:
+    """Rooms that spread from the seeds, a cell at a time, until they fill all that they can reach."""
+    rooms, free = list(seeds), within & ~sum(seeds)
+    while shore := canvas.grid.grown(within & ~free) & free:
+        cell = 1 << canvas.pick(shore)
+        around = canvas.grid.grown(cell)
+        rooms[canvas.rng.choice([index for index, room in enumerate(rooms) if room & around])] |= cell
+        free ^= cell
+    return rooms
+
+
+def room_at(rooms: Sequence[int], cell: int) -> int:
+    return next(room for room in rooms if room >> cell & 1)
+
+
+def hand_over(canvas: Canvas, rooms: list[int], cell: int, fixed: int) -> list[int] | None:
+    """Give a cell to the next room, with whatever it cuts off from the `fixed` cells of its own."""
+    grid, own = canvas.grid, room_at(rooms, cell)
+    other, rest = room_at(rooms, canvas.rng.choice(grid.neighbours[cell])), own ^ 1 << cell
+    kept = grid.reach(rest & fixed, rest)
+    if other == own or fixed >> cell & 1 or not is_joined(grid, kept):
+        return None
+    return [kept if room == own else room | own ^ kept if room == other else room for room in rooms]
+
+
+def walls(grid: Grid, rooms: Iterable[int]) -> dict[tuple[int, int], bool]:
+    label = {cell: index for index, room in enumerate(rooms) for cell in members(room)}
+    return {(a, b): True for a, b in grid.pairs if label[a] != label[b]}

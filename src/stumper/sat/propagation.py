@@ -1,0 +1,75 @@
+"""Following what clauses force, without search. The results are the same whichever solver does the work."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import combinations
+
+import pysolvers  # type: ignore[import-not-found]
+from pysat.solvers import Minisat22
+
+from stumper.sat.solver import Solver
+
+TRUE = 1
+Clause = tuple[int, ...]
+
+
+class Clauses(Solver):
+    """Takes clauses as a solver does, but only lists them."""
+
+    def __init__(self) -> None:
+        self.true = self._top = TRUE
+        self.listed: list[Clause] = []
+        self._holding: defaultdict[int, list[Clause]] = defaultdict(list)
+        self._indexed = 0
+
+    @property
+    def top(self) -> int:
+        return self._top
+
+    def add(self, clause: Iterable[int]) -> None:
+        literals = tuple(clause)
+        if len(literals) < 2 or literals[0] == literals[1]:
+            # MiniSat reports nothing that follows from a lone literal, so these wait for TRUE to be assumed.
+            literals = (*dict.fromkeys(literals), -TRUE)
+        self.listed.append(literals)
+
+    def at_most(self, literals: Sequence[int], limit: int, when: Sequence[int] = ()) -> None:
+        if limit == 1 and not when and len(set(literals)) == len(literals) <= 16:
+            self.listed += combinations([-literal for literal in literals], 2)  # The commonest case, in bulk.
+        else:
+            super().at_most(literals, limit, when)
+
+    def holding(self) -> dict[int, list[Clause]]:
+        """The clauses that hold each literal."""
+        holding = self._holding
+        for clause in self.listed[self._indexed :]:
+            for literal in clause:
+                holding[literal].append(clause)
+        self._indexed = len(self.listed)
+        return holding
+
+
+class Propagator:
+    """Unit propagation in MiniSat, called directly because python-sat's wrapper costs more than the work."""
+
+    def __init__(self, clauses: Clauses) -> None:
+        self._owner = Minisat22()
+        self._add = add = partial(pysolvers.minisat22_add_cl, self._owner.minisat)
+        self._propagate: Callable[..., tuple[int, list[int]]] = partial(
+            pysolvers.minisat22_propagate, self._owner.minisat
+        )
+        for clause in clauses.listed:
+            add(clause)
+
+    def follows(self, literals: Sequence[int]) -> list[int] | None:
+        """The literals and all that they force, leaving out what is settled, or None if they break a clause."""
+        consistent, forced = self._propagate(literals, 0, 0)
+        return forced if consistent else None
+
+    def settle(self, literals: Sequence[int]) -> list[int] | None:
+        """As `follows`, and they hold from now on."""
+        if (forced := self.follows(literals)) is not None:
+            for literal in literals:
+                self._add([literal])
+        return forced
