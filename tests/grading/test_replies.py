@@ -5,22 +5,12 @@ from pathlib import Path
 import pytest
 
 from stumper.grading import Policy, grade
+from tests.support.replies import replies
 
 
-def cases():
-    terms = {}
-    for number, line in enumerate(Path(__file__).with_name("replies.txt").read_text("utf-8").splitlines(), 1):
-        key, _, text = line.removeprefix("? ").replace("⏎", "\n").partition(" ")
-        if key in ("Q", "G"):
-            terms[key] = text
-        elif key.endswith(("+", "-")):
-            marks = [pytest.mark.xfail(reason="a known miss", strict=True)] if line.startswith("?") else []
-            yield pytest.param(text, terms["G"], terms["Q"], key, id=f"line {number}", marks=marks)
-
-
-@pytest.mark.parametrize(("response", "gold", "question", "mark"), list(cases()))
-def test_a_reply_gets_a_careful_markers_mark(response, gold, question, mark):
-    verdict = grade(response, gold, question, policy=Policy(strict=mark.startswith("S")))
+@pytest.mark.parametrize(("response", "mark", "terms"), replies(Path(__file__).with_name("replies.txt")))
+def test_a_reply_gets_a_careful_markers_mark(response, mark, terms):
+    verdict = grade(response, terms["G"], terms["Q"], policy=Policy(strict=mark.startswith("S")))
     assert verdict.rule != "grader_fault"
     assert verdict.correct == mark.endswith("+")
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from stumper.families.readings import Reading, is_correction
 
 _SUPPOSING = re.compile(
-    r"\b(?:if|suppos\w+|assum\w+|says?|said|saying|claim\w*|whether|unless|try(?:ing)?|that would"
+    r"\b(?:if|suppos\w+|assum\w+|says?|said|saying|claim\w*|calls|not true that|whether|unless|try(?:ing)?|that would"
     r"|statement(?= that| is\b(?! true| false)|:)|case \d+|other case)\b"
     r"(?!.*\b(?:answer|solution)\b)",
     re.I,

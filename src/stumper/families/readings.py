@@ -14,7 +14,9 @@ LONGEST = 200_000
 
 _MARKUP = re.compile(
     r"\\(?:begin|end)\{\w+\*?\}(?:\{[|lcr ]*\})?|(?<!\\)\\(?!to\b|mapsto|rightarrow)[A-Za-z]+|[*`$\"“”]"
+    r"|(?<=\\\\)\[[\d.]{1,4} ?(?:pt|mm|em|ex)\]|(?<!\\)\\[,;:!]"
 )
+_UNEQUAL = re.compile(r"\\(?:neq?|[lg]eq?|[lg]t|not)\b")
 _CORRECTION = re.compile(r"\b(?:wait|actually|correct(?:ion|ed)|instead|mistake|sorry|wrong|redo|oops|recheck)\b", re.I)
 _ALTERNATIVE = re.compile(
     r"\b(?:or|alternative(?:ly)?|another|other (?:solution|possibility|answer)|equally|maybe|perhaps|possibly"
@@ -29,6 +31,13 @@ _REJECTED = re.compile(
     r"\b(?:contradiction|impossible|fails|does(?:n't| not) work)\b",
     re.I,
 )
+_DISOWNED = re.compile(
+    r"\W{0,9}(?:correction:|(?:(?:but|hmm+|wait|however|no)\W{1,3}){0,3}(?:clue \d+ is violated|(?:this|that|which) "
+    r"(?:(?:violates|breaks|contradicts) (?!no)|is wrong|(?:is not|isn't|cannot be|can't be) (?:a )?"
+    r"(?:right|correct|valid))))",
+    re.I,
+)
+_NO_SOLUTION = re.compile(r"\bno (?:valid |consistent )?(?:solution|arrangement|assignment)", re.I)
 
 
 @dataclass(frozen=True)
@@ -54,8 +63,9 @@ def decide(
     shown = visible(response.text)
     offset = max(0, len(shown) - LONGEST)
     shown = shown[offset:]
-    text = _MARKUP.sub(blank, _without_echo(shown, item.question))
-    readings = [each for each in read(text) if not _REJECTED.match(text, each.end)]
+    text = _UNEQUAL.sub(lambda sign: "≠".ljust(len(sign[0])), _without_echo(shown, item.question))
+    text = _MARKUP.sub(blank, text)
+    readings = [each for each in read(text) if not (_REJECTED.match(text, each.end) or _DISOWNED.match(text, each.end))]
     marks = marked(shown)
     declared = [each for each in readings if any(_opens(text, mark, each) for mark in marks[-50:])]
     # A wrong answer that runs up to the cut may have lost only its last digit.
@@ -124,7 +134,9 @@ def _hedged(text: str, last: Reading, earlier: list[Reading]) -> bool:
 
 
 def _attempts(text: str, gold: str) -> bool:
-    """Whether this text uses so many of an answer's words that it was meant as one."""
+    """Whether this text says that there is no answer, or uses so many of an answer's words that it was meant as one."""
+    if _NO_SOLUTION.search(text):
+        return True
     wanted = re.findall(r"\w+", gold.casefold())
     known = set(wanted)
     return sum(word in known for word in re.findall(r"\w+", text.casefold())) > 0.6 * len(wanted)

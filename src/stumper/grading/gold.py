@@ -150,8 +150,8 @@ def _read(text: str) -> Gold:
 
 def _unmarked(text: str) -> str:
     """The answer of a gold that is a worked solution ending in a box or in "#### 18"."""
-    text = re.sub(r"\\\\(?=[a-zA-Z]{2})", r"\\", text) if r"\begin" not in text else text
-    text = re.sub(r"<sup>(.{1,30}?)</sup>", r"^{\1}", text)
+    text = re.sub(r"\\\\(?=[a-zA-Z]{2})", r"\\", text) if "\\\\" in text and r"\begin" not in text else text
+    text = re.sub(r"<sup>(.{1,30}?)</sup>", r"^{\1}", text) if "<" in text else text
     text = _FILLER.sub("", text)
     found = [mark for mark in marks(text) if mark.closed and mark.kind == "box"]
     if found:

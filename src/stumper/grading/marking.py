@@ -45,8 +45,8 @@ def mark(
     try:
         cut_off = str(finish_reason).lower().rpartition(".")[2] in _CUT_OFF
         question = str(question)[-_LONGEST_QUESTION:]
-        listed = [as_text(each) for each in options]
-        wanted = read_gold(as_text(gold), question, listed, [text for each in candidates if (text := as_text(each))])
+        listed = list(map(as_text, options))
+        wanted = read_gold(as_text(gold), question, listed, list(filter(None, map(as_text, candidates))))
         text = response if isinstance(response, str) else as_text(response)
         return _mark(text, wanted, question, listed, cut_off, policy)
     except BadGold as fault:

@@ -14,6 +14,7 @@ _THING = pattern(
     r" (?:the|its|his|her|their) (?!(?:number|value|amount) of)([a-z]+)",
     re.I,
 )
+_COUNTED = pattern(r"[Hh]ow many ([a-z]+) (?!and\b|or\b)")
 _NAME = pattern(r"(?<= )[A-Z][a-z]+")
 _UNKNOWN = pattern(
     r"(?:\bvalue of|\bfind|\bsolve for|\bwhat is|\bfor wh(?:at|ich)|\binteger|\bnumber) (?:\$"
@@ -56,6 +57,12 @@ def focus_of(ask: str) -> str:
         return thing[1].lower()
     names = _NAME.findall(ask)
     return names[0].lower() if len(names) == 1 else ""
+
+
+def counted_in(ask: str) -> str:
+    """The cows of "How many cows are there?"."""
+    found = _COUNTED.search(ask)
+    return found[1] if found else ""
 
 
 def unit_of(ask: str) -> str:

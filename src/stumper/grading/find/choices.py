@@ -135,7 +135,7 @@ class Choices(Reader):
         found = []
         for letter, option in self.options.items():
             phrase = option.strip(" .")
-            if letter not in self.trees and phrase:
+            if letter not in self.trees and phrase and phrase.casefold() in text[start:end].casefold():
                 spelled = re.compile(rf"(?<!\w){re.escape(phrase)}(?!\w)", re.I)
                 found += [Mention(*match.span(), letter) for match in spelled.finditer(text, start, end)][-10:]
         found = [a for a in found if not any(b != a and b.start <= a.start and a.end <= b.end for b in found)]

@@ -26,6 +26,7 @@ _PREDICATE = pattern(
     r"(?: an?)? (?:(?P<can>(?:im)?possible|can(?:not|['’]t)?)|(?P<what>[a-z]+))(?: number| be done)?(?=[.,:]|$)"
 )
 _ASKS_IF_POSSIBLE = pattern(r"Can |Is it possible")
+_LACKS = pattern(r"\**: no\b(?! [a-z])|(?:(?:,| and|, and) [A-Z]\w+){0,20} (?:do(?:es)?(?: not|n['’]t)|never)\b")
 _EMPHASIS = pattern(r"\*\*([^*\n]{1,300}[^*\n:])\*\*(?!:)")
 _COPULA = pattern(r"(?:\b(?:is|are|was|be)\b:?|:)\s+|：")
 _EXPLANATION = pattern(r",? (?:because|since|as it|which)\b| \((?=[a-z])| [—–] ")
@@ -61,7 +62,7 @@ class Candidates(Reader):
             if len(self.by_spelling) == 2 and text.endswith("is not ", start, name.start()):  # Then it is the other.
                 other = next(each for each in self.by_spelling.values() if each != value)
                 found.append(Mention(name.start() - 4, name.end(), other))
-            else:
+            elif not _LACKS.match(text, name.end(), end) or _NEGATION.search(self.ask):
                 found.append(Mention(*name.span(), value, _is_incidental(text, name)))
         return found
 

@@ -23,11 +23,11 @@ _MAIN_CLAUSE = pattern(r"\b(?:so|then|therefore|thus|hence|that means|there (?:w
 _PREPOSITIONS = ("for ", "at ", "in ", "of ")
 _TURN = pattern(r"[,;] (?:and )?(?:so|therefore|thus|hence|leaving|giving|but (?=[^,]{0,40}\b(?:I|really|actually)\b))")
 _CIRCUMSTANCE = pattern(
-    rf"\b(?:at|for(?: all| every| any)?|with|when|by|taking|setting|choosing|using){DRESS}"
+    rf"\b(?:at|for(?: all| every| any)?|with|when|by|taking|setting|choosing|using|provided(?: that)?){DRESS}"
     rf"(?:[a-z] ?= ?[^ ,]{{1,12}}{DRESS}(?:,|and){DRESS})*$",
     re.I,
 )
-_SETTING = pattern(rf"{DRESS}[a-z](?:_\w)? ?(?:[=<>≤≥]|\\[gl]e)")
+_SETTING = pattern(rf"{DRESS}[a-z](?:_\w)? ?(?:[=<>≤≥≠]|\\[gln]e)")
 _CLAUSE_BREAK = pattern(r"[,;]| (?:and|while|whereas) ")
 _OWN_SUBJECT = pattern(
     r"\W*(?:(?:[Tt]he|its|his|her) (?!total|sum|answer|result|rest|remain|diff)[a-z]+|[A-Z][a-z]+(?<!The)(?<!There))\b"
@@ -62,7 +62,8 @@ def is_bold(text: str, mention: Mention) -> bool:
 
 def pick(reader: Reader, text: str, start: int, end: int, *, marked: bool = False) -> Pick | None:
     """The answer that a sentence gives. After a marker, that is the one that comes at once, if any does."""
-    everything = reader.mentions(text, start, end)[-40:]
+    if not (everything := reader.mentions(text, start, end)[-40:]):
+        return None
     found = [mention for mention in everything if not is_denied(text, mention)]
     if reader.is_mathematical:
         found = [mention for mention in found if not is_qualified(reader, text, mention)]

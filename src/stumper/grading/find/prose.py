@@ -38,7 +38,8 @@ _CHECKING = pattern(
 )
 _NEXT_STEP = pattern(r"\n\n[ *]{0,4}(?:Step \d|\d\d?\. |#|---)")
 _SUPPOSES = pattern(
-    r"\W*(?:(?:however,|but) if\b|if\b.*\b(?:had \w+(?:ed|en)|instead|meant)\b).*\bwould\b|\(.*\)\W*$|"
+    r"\W*(?:(?:however,|but) if\b|if\b.*\b(?:had \w+(?:ed|en)|instead|meant|were allowed)\b|without\b)"
+    r".*\bwould\b|\(.*\)\W*$|"
     r"(?<!\\)\([A-Z][a-z]+[ -]",
     re.I,
 )
@@ -57,7 +58,7 @@ _GIVES_UP = pattern(
     r"(?:not|n['’]t)(?: have| provide| give)? (?:enough|sufficient) information|insufficient (?:information|data)|"
     r"i (?:don['’]t|do not) know|i give up|answer is none of the"
 )
-_LABELLED = pattern(r"\W*([A-Za-z][A-Za-z'’ ]{1,30}?)\** ?[:=]")
+_LABELLED = pattern(r"\W*([A-Za-z][A-Za-z'’ ]{1,30}?)\** ?[:=]|\W*\d+ ([a-z]+)\W*$")
 _DANGLES = pattern(
     r"(?:\b(?:the|of|to|and|or|is|are|we|that|with|for|by|so|then|be|have|has|get|need|an|from|if|which|let)|"
     r"[,:=+×/(\\{]|\w [-*]|\\(?:times|cdot|frac))$"
@@ -113,10 +114,18 @@ def _among_neighbours(reader: Reader, text: str, spans: list[Span], place: int, 
             rivals = (pick(reader, text, *span) for span in near if opening.match(text, *span))
             if any(rival and not reader.agree(rival.mention, chosen.mention) for rival in rivals):
                 return chosen._replace(hedged=True)
-    if (label := _LABELLED.match(own)) and not _concludes(own) and not stems(label[1]) & reader.asked:
-        about = [span for span in near if (other := _LABELLED.match(text, *span)) and other[1].lower() == reader.focus]
+    if (label := _label(own)) and not _concludes(own) and not stems(label) & reader.asked:
+        # The count of another thing that the question names is not the count that it asks for.
+        wanted = (reader.focus, reader.counted) if label in reader.question else (reader.focus,)
+        about = [span for span in near if (other := _label(text[slice(*span)])) and other in wanted]
         return (len(about) == 1 and pick(reader, text, *about[0])) or chosen
     return chosen
+
+
+def _label(line: str) -> str:
+    """The cows of "Cows: 8" and of "8 cows"."""
+    found = _LABELLED.match(line)
+    return (found[1] or found[2]).lower() if found else ""
 
 
 def _last_word(reader: Reader, text: str, spans: list[Span], end: int) -> tuple[tuple[Pick, float] | None, int]:

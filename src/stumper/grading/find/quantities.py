@@ -6,7 +6,7 @@ from functools import cached_property
 from stumper.grading.find.formulas import formulas
 from stumper.grading.find.reader import Mention, Reader
 from stumper.grading.find.sentences import trimmed
-from stumper.grading.maths import numerals
+from stumper.grading.maths import numerals, units
 from stumper.grading.maths.chains import claim, is_rounding
 from stumper.grading.maths.compare import same
 from stumper.grading.maths.parser import read
@@ -64,9 +64,8 @@ class Quantities(Reader):
             return None
         if self.shape == "number" and value.op == "multiply" and value.args[-1].op == "tuple" and not self.strict:
             return None  # The bracket of "3 (AB, AC, BC)" is a remark.
-        if self.shape == "number" and value.op == "list":
-            asked = [member for member in value.args if self.is_asked_for(Mention(start, end, member))]
-            value = asked[0] if len(asked) == 1 and all(claim(each).label for each in value.args) else value
+        if value.op == "list":
+            value = self.asked_member(value)
         if (
             self.shape == "number"
             and value.op == "list"
@@ -74,6 +73,17 @@ class Quantities(Reader):
         ):
             return None
         return self.exclaimed(text, Mention(start, end, value))
+
+    def asked_member(self, listed: Node) -> Node:
+        """The one asked for, of "width = 6, area = 48" or "8 cows and 12 hens"; a formula without its x ≠ 1."""
+        members, asked = listed.args, []
+        if self.shape == "formula":
+            asked = [each for each in members if (each.op, each.text) != ("chain", "≠")]
+        elif self.shape == "number" and all(claim(each).label for each in members):
+            asked = [each for each in members if self.is_asked_for(Mention(0, 0, each))]
+        elif self.shape == "number" and listed.text != "or" and all(each.op == "unit" for each in members):
+            asked = [each for each in members if each.text == self.counted and not units.measure(each.text)]
+        return asked[0] if len(asked) == 1 else listed
 
     def restated(self, written: str) -> Node | None:
         """The 0.25 of "0.25 (25%)", where the bracket is another form and not a factor."""
@@ -220,7 +230,7 @@ class Quantities(Reader):
 
     def is_asked_for(self, mention: Mention) -> bool:
         label = claim(mention.value).label if mention.value else None
-        return label is not None and label.op in ("variable", "words") and label.text.lower() == self.focus
+        return label is not None and label.op in ("variable", "words") and self.focus in label.text.lower().split()
 
     def surveyed(self, text: str, chosen: Mention) -> Mention:
         """The members of one answer, a bullet each."""

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from stumper.grading.find.asking import ask_of, focus_of
+from stumper.grading.find.asking import ask_of, counted_in, focus_of
 from stumper.grading.maths.spelling import vocabulary
 from stumper.grading.patterns import pattern
 
@@ -92,6 +92,10 @@ class Reader(ABC):
     @cached_property
     def focus(self) -> str:
         return focus_of(self.ask)
+
+    @cached_property
+    def counted(self) -> str:
+        return counted_in(self.ask)
 
     @cached_property
     def asked(self) -> frozenset[str]:

@@ -4,11 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 
 from stumper.families.claims import Claim, under_headings, whole_answers
-from stumper.families.readings import Reading
+from stumper.families.readings import Reading, blank
 
-_LINK = r"(?:[ \t:=|&>→↦'{}\\–-]|is\b|equals\b|stands for\b|to\b|mapsto|rightarrow){1,16}"
+_LINK = (
+    r"(?:[ \t:=|&→↦'{}\\~–]|(?<=[-=])>|(?<![=:] )-|is\b|must be\b|equals\b|stands for\b|to\b|mapsto|rightarrow){1,16}"
+)
 _NOT_AFTER_A_SIGN = r"(?<![\w+×/-])(?<![+×/] )(?<!\w - )"
 _NOT_BEFORE_A_SIGN = r"(?!\w|\.\d| ?[+×] ?\w| - \w+\b(?! ?[=:]))"
+_SECOND_VALUE = r"(?:(?: or |/|, ?(?=\d(?:, ?\d|,? or \d)))(\d+)\b(?! ?[=:]))"
+_IN_TURN = r"\b((?:[A-Z], *){1,9}[A-Z])\)? *= *\(? *((?:\d, *){1,9}\d)\b"
 
 
 def read_digits(text: str, words: Sequence[str]) -> list[Reading]:
@@ -19,8 +23,8 @@ def read_digits(text: str, words: Sequence[str]) -> list[Reading]:
 def _claims(text: str, words: Sequence[str], letters: list[str]) -> Iterator[Claim]:
     letter = re.compile(f"[{''.join(letters)}]")
     known = "|".join(sorted({*words, *letters}, key=lambda word: (-len(word), word)))
-    pair = rf"{_NOT_AFTER_A_SIGN}({known}){_LINK}(\d+)(?:(?: or |/)(\d+)\b(?! ?[=:]))?{_NOT_BEFORE_A_SIGN}"
-    for match in re.finditer(pair, text, re.I):
+    pair = rf"{_NOT_AFTER_A_SIGN}({known}){_LINK}(\d+){_SECOND_VALUE}?{_NOT_BEFORE_A_SIGN}"
+    for match in re.finditer(pair, re.sub(_IN_TURN, blank, text), re.I):
         # In lower case, "carry a 1" is not about the letter A.
         if match[1].islower() and not re.search("[=:]", match[0]):
             continue
@@ -30,7 +34,7 @@ def _claims(text: str, words: Sequence[str], letters: list[str]) -> Iterator[Cla
         rf"{_NOT_AFTER_A_SIGN}(?<![=:] )(?<![=:])(\d) ?(?:=|->|→) ?({letter.pattern})\b(?! ?[-+=×])", text
     ):
         yield Claim(*match.span(), match[2], match[1])
-    for match in re.finditer(r"\(((?:[A-Z], ?){1,9}[A-Z])\) *= *\(((?:\d, ?){1,9}\d)\)", text):
+    for match in re.finditer(_IN_TURN, text):
         if set(word := re.sub(r"\W", "", match[1])) <= set(letters):
             yield from _spelled(match.span(), word, re.sub(r"\W", "", match[2]))
     for start, end, heading, cell in under_headings(text, letter):

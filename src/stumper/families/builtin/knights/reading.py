@@ -10,7 +10,11 @@ _ROLE = r"(?:knight|knave|liar|truth[- ]?teller)s?\b"
 _FILLER = r"(?:is|are|be|must|both|all|also|a|the|only|not|indeed|therefore|to|rightarrow|mapsto)\b"
 _LINK = rf"(?:[ \t:=|&>(→⇒–—'\\{{}}~-]|{_FILLER}){{0,40}}?"
 _FIELD = r"[\s,:{']{1,40}(?:role|type|kind|identity|status)[ :']{1,8}"
-_REST = r"(?:every(?:one|body)(?: else)?|all(?: the)? others|the (?:rest|others)|all(?: of them| \w+)?|both)"
+_REST = (
+    r"(?:every(?:one|body)(?: else)?|all(?: the)? others|the (?:rest|others|(?:other|remaining)(?: \w+){1,2})"
+    r"|all(?: of them| \w+)?|both)"
+)
+_ONLY = re.compile(r"\bonly $", re.I)
 
 
 def read_roles(text: str, names: Sequence[str]) -> list[Reading]:
@@ -27,7 +31,7 @@ def _claims(text: str, names: Sequence[str]) -> Iterator[Claim]:
             kind = "knight" if each.casefold().startswith(("knight", "truth")) != denied else "knave"
             claims.extend(Claim(start, end, person.casefold(), kind) for person in name.findall(people))
 
-    text = re.sub(r"\(\d+\)", blank, text)
+    text = re.sub(r"\(\d+\)|\((?:truth[- ]?tellers|liars)\)(?=:)", blank, text)
     tabled = set()
     for start, end, heading, cell in [*under_headings(text, name), *under_headings(text, role)]:
         if role.fullmatch(cell) and name.fullmatch(heading):
@@ -39,8 +43,26 @@ def _claims(text: str, names: Sequence[str]) -> Iterator[Claim]:
         tabled.add(start)
     text = re.sub(r"[^\n]+", lambda line: blank(line) if line.start() in tabled else line[0], text)
 
-    # "Vera and Hugo are knights", unless the role turns out to head the next list.
     group = rf"{name.pattern}(?:(?:[ ,&]|and\b){{1,8}}{name.pattern}){{0,60}}"
+
+    # "Everyone but Vera is a knight", and "All are knights except Vera".
+    but = rf",? (?:except(?: for)?|but|apart from) (?P<people>{group})"
+    are = rf",? (?:is|are) (?:a )?(?P<role>{_ROLE})"
+    for order in (but + are, are + but):
+        for match in list(re.finditer(rf"\b(?:every(?:one|body)|all(?: of them)?){order}", text, re.I))[-20:]:
+            excepted = {each.casefold() for each in name.findall(match["people"])}
+            claim(*match.span(), " ".join(each for each in names if each.casefold() not in excepted), match["role"])
+            claim(*match.span(), match["people"], match["role"], denied=True)
+            text = text[: match.start()] + blank(match) + text[match.end() :]
+
+    # "Vera and Hugo are a knight and a knave respectively".
+    in_turn = rf"({group}) are ((?:(?:[ ,]|and |a ){{0,4}}{_ROLE}){{2,60}}),? respectively"
+    for match in list(re.finditer(in_turn, text, re.I))[-20:] if "respectively" in text else ():
+        for person, kind in zip(name.findall(match[1]), role.findall(match[2]), strict=False):
+            claim(*match.span(), person, kind)
+        text = text[: match.start()] + blank(match) + text[match.end() :]
+
+    # "Vera and Hugo are knights", unless the role turns out to head the next list.
     roles = rf"{_ROLE}(?: ?(?:/|,? ?or(?: maybe| possibly)?) ?(?:an? )?{_ROLE})?"
     heads = rf"(?! *(?::|=|(?:is|are) )[\s\[{{']*(?:{name.pattern}|none|no one|nobody|[-\]]))"
     said = re.compile(rf"({group})(?P<link>{_LINK}|{_FIELD}| ?, ?(?={_ROLE} *(?:\n|$)))({roles}){heads}", re.I)
@@ -50,7 +72,7 @@ def _claims(text: str, names: Sequence[str]) -> Iterator[Claim]:
         start = match.end(1) - len(people)
         denied = bool(re.search(r"\bnot\b", match["link"], re.I))
         claim(start, match.end(), people, match[3], denied)
-        if "the only" in match["link"] and not denied:
+        if ("the only" in match["link"] or _ONLY.search(text, max(0, start - 5), start)) and not denied:
             others = " ".join(each for each in names if each.casefold() not in people.casefold())
             claim(start, match.end(), others, match[3], denied=True)
         text = text[:start] + " " * (match.end() - start) + text[match.end() :]
@@ -63,7 +85,7 @@ def _claims(text: str, names: Sequence[str]) -> Iterator[Claim]:
     for match in list(re.finditer(rf"\b({_REST}) (?:is|are) (?:a |all )?({_ROLE})", text, re.I))[-20:]:
         paragraph = text.rfind("\n\n", 0, match.start())
         named = {each.key for each in claims if paragraph <= each.start < match.start()}
-        rest = bool(re.search("else|other|rest", match[1], re.I))
+        rest = bool(re.search("else|other|rest|remaining", match[1], re.I))
         sentence = re.split(r"[.\n]", text[max(0, match.start() - 200) : match.start()])[-1]
         if (named and rest) or (not rest and not name.search(sentence)):
             claim(*match.span(), " ".join(each for each in names if not rest or each.casefold() not in named), match[2])

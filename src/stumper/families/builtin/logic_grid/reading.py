@@ -19,7 +19,7 @@ _CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "n
 _PLACE = r"(?:house|cabin|tent|room|position|\bh(?=\d))"
 _WORD = re.compile(
     rf"{_PLACE}[ _#:=]{{0,6}}(?:number[ :]{{0,6}})?(?P<after>\d+|{'|'.join(_CARDINALS)})\b"
-    rf"|(?P<before>\d+(?:st|nd|rd|th)|{'|'.join(_ORDINALS)}) {_PLACE}|(?:clue|step)s? ?\d+|[^\W_]+",
+    rf"|(?P<before>\d+(?:st|nd|rd|th)|{'|'.join(_ORDINALS)}|last) {_PLACE}|(?:clue|step)s? ?\d+|[^\W_]+",
     re.I,
 )
 _REASONING = re.compile(r"\b(?:not|if|cannot|next to|left of|right of|between|suppose|assume)\b|n't", re.I)
@@ -88,6 +88,7 @@ def _tokens(text: str, values: Sequence[Sequence[str]]) -> Iterator[_Token]:
     for match in _WORD.finditer(text):
         label = match["after"] or match["before"]
         word = re.sub(r"(?<=\d)(?:st|nd|rd|th)$", "", (label or match[0]).casefold())
+        word = str(len(places)) if label and word == "last" else word
         if word in known:
             yield _Token(*match.span(), *known[word])
         elif word in numbers and (label or word not in _CARDINALS):

@@ -1,0 +1,22 @@
+"""Answers to the logic families in the layouts that chat models use."""
+
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from stumper.families.checking import check
+from stumper.families.generating import generate
+from tests.support.replies import replies
+
+
+@cache
+def item(family):
+    return next(generate(family, seed=3))
+
+
+@pytest.mark.parametrize(("response", "mark", "terms"), replies(Path(__file__).with_name("layouts.txt")))
+def test_a_layout_gets_a_careful_markers_mark(response, mark, terms):
+    verdict = check(item(terms["F"]), response)
+    assert verdict.scored
+    assert verdict.correct == (mark == "+")
