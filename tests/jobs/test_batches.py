@@ -1,11 +1,15 @@
+import json
 import time
+from functools import partial
 from itertools import count, islice
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from stumper import generate
 from stumper.core.errors import InputError, StumperError
+from stumper.families.generating import Sweep, generate_lines
 from stumper.jobs import journal as journals
 from stumper.jobs.batches import in_order
 from stumper.jobs.journal import Journal
@@ -97,3 +101,17 @@ def test_a_file_that_is_no_journal_is_left_alone(tmp_path):
 def test_fingerprints_are_compared_as_text():
     seen = Seen()
     assert [seen.is_new(each) for each in ("1e5", "100000", "1e5", "01e5")] == [True, True, False, True]
+
+
+def test_a_sweep_with_repeats_resumes_from_any_point(tmp_path, monkeypatch):
+    """Its spare draws are a second stream in the same journal."""
+    monkeypatch.setattr(journals, "_SAVE_EVERY_SECONDS", -1)
+    sweep, replayed = Sweep("arithmetic", {"digits": 1, "operations": ["+", "*"]}, 50), []
+    wanted = [item.id for item in generate("arithmetic", 50, settings={"digits": 1, "operations": ["+", "*"]})]
+    for stop in (3, 45, 49, 60, 97, 100):
+        journal = Journal(tmp_path / "out.resume", "key")
+        lines = generate_lines(partial(in_order, workers=Recording(), journal=journal), sweep, 0)
+        assert [json.loads(line)["id"] for line in islice(lines, stop)] == wanted[:stop]
+        replayed.append(journal.replayed)
+        journal.close(finished=False)
+    assert replayed == sorted(replayed) and replayed[-1] > 100

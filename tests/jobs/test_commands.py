@@ -87,3 +87,9 @@ def test_a_stopped_job_resumes(stumper, tmp_path, blow):
     wanted = [item.as_row() for item in generate("arithmetic", 3000, settings={"digits": 9})]
     assert [json.loads(line) for line in gzip.decompress(output.read_bytes()).splitlines()] == wanted
     assert list(tmp_path.iterdir()) == [output]
+
+
+def test_a_bad_argument_loses_no_solution(stumper, tmp_path):
+    stumper("pencil", "solve", "https://puzz.link/p?nothing/1/1/", URL, "-o", "out.jsonl", status=2)
+    rows = map(json.loads, (tmp_path / "out.jsonl").read_text(encoding="utf-8").splitlines())
+    assert [row.get("solutions") for row in rows] == [None, 1]

@@ -42,17 +42,19 @@ class Job:
     def watched(self, doing: str, results: Iterable[T], total: int | None = None) -> Iterator[T]:
         """The same results, with progress once the job has proved slow, unless they scroll past on a terminal."""
         watcher, done, due = None, 0, monotonic() + _QUIET_SECONDS
+        display = self.stack.enter_context(ExitStack())  # It must also close if the results are abandoned.
         shown = not (self.prints and sys.stdout.isatty())
         for done, result in enumerate(results, 1):
             yield result
             if shown and monotonic() > due:
                 from stumper.study.progress import Watcher
 
-                watcher = watcher or self.stack.enter_context(Watcher(True))
+                watcher = watcher or display.enter_context(Watcher(True))
                 watcher.progress(doing, done, total)
                 due = monotonic() + 0.2
-        if watcher and done != total:
+        if watcher:
             watcher.progress(doing, done, done)
+        display.close()
 
 
 @contextmanager

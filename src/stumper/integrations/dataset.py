@@ -1,20 +1,21 @@
 """Splits of fresh items as Parquet files, in flat memory."""
 
-import json
-import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+import shutil
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
 from stumper.core.digest import digest
+from stumper.core.errors import StumperError
 from stumper.core.settings import changed
 from stumper.families.generating import Mapper, Sweep
 from stumper.integrations.drawing import draw, hits
 from stumper.integrations.rows import trl_row, verl_row
 
 LAYOUTS = ("trl", "verl")
+_ROWS_A_PART = 2000
 
 
 def dataset_rows(mapped: Mapper, sweeps: Sequence[Sweep], layout: str, split: str, seed: int) -> Iterator[Any]:
@@ -39,16 +40,20 @@ def _row(task: tuple[str, dict[str, object], str, str, int, int]) -> tuple[str, 
     return digest(item.question), trl_row(item) if layout == "trl" else verl_row(item)
 
 
-def write_parquet(rows: Iterable[dict[str, Any]], path: Path) -> None:
-    """The file appears only when it is whole."""
+def write_parquet(rows: Iterator[dict[str, Any]], path: Path) -> None:
+    """Polars cannot append to a file, so the rows go in parts, which it then joins. The file appears only whole."""
     import polars as pl
 
-    with tempfile.TemporaryFile(dir=path.parent) as lines:
-        lines.writelines(json.dumps(row).encode() + b"\n" for row in rows)
-        lines.seek(0)
-        draft = path.with_name(f"{path.name}.part")
-        try:
-            pl.scan_ndjson(lines, infer_schema_length=1).sink_parquet(draft, row_group_size=2000)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+    folder, parts = path.with_name(f".{path.name}.parts"), list[Path]()
+    folder.mkdir(exist_ok=True)
+    try:
+        while some := list(islice(rows, _ROWS_A_PART)):
+            parts.append(folder / f"{len(parts)}.parquet")
+            pl.DataFrame(some).write_parquet(parts[-1])
+        whole = pl.scan_parquet(parts, glob=False, low_memory=True)
+        whole.sink_parquet(folder / "whole.parquet", row_group_size=_ROWS_A_PART)
+        (folder / "whole.parquet").replace(path)
+    except pl.exceptions.PolarsError as error:
+        raise StumperError(f"{path}: it could not be written ({error}). Check that the disk has room.") from None
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)

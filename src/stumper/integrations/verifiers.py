@@ -1,9 +1,9 @@
 """A taskset, an environment and a harness for verifiers, which finds them as `stumper-verifiers`."""
 
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from stumper.integrations.extras import extra
 
@@ -13,6 +13,7 @@ with extra("verifiers", "verifiers"):
     from verifiers.v1.runtimes import ProgramResult, SubprocessConfig
 
 from stumper.core.item import Item
+from stumper.families.generating import Sweep
 from stumper.integrations.moves import Game
 from stumper.integrations.rewards import reward, verdict_on
 from stumper.integrations.rows import packed, prompt_for, unpacked
@@ -34,6 +35,12 @@ class StumperConfig(vf.TasksetConfig):
     """A file of items, in place of a family."""
     turns: int = Field(1, ge=1)
     """With more than 1, a pencil puzzle is played move by move for up to this many turns."""
+
+    @model_validator(mode="after")
+    def _can_be_made(self) -> Self:
+        if self.family:
+            Sweep(self.family, self.settings, self.count or 0)
+        return self
 
 
 class StumperData(vf.TaskData):

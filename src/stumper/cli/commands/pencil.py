@@ -58,8 +58,8 @@ def _answer(work: Callable[["Board"], Output], moves: list[str] | None, as_json:
     return json.dumps({"genre": board.genre, **row}) if as_json else text, is_row, False
 
 
-def _print(answers: Iterable[Answer], several: bool, as_json: bool, file: TextIO) -> None:
-    """A bad row gives a row with `error` and the rest go on. A bad argument does too, and then fails the command."""
+def _print(answers: Iterable[Answer], several: bool, as_json: bool, file: TextIO) -> str | None:
+    """A bad row gives a row with `error` and the rest go on. So does a bad argument; the first is returned."""
     failure = None
     for text, is_row, is_error in answers:
         if not is_error:
@@ -70,12 +70,13 @@ def _print(answers: Iterable[Answer], several: bool, as_json: bool, file: TextIO
         elif is_row or failure:
             print(f"stumper: {text}", file=sys.stderr)
         failure = failure or (None if is_row else text)
-    if failure:
-        raise InputError(failure)
+    return failure
 
 
 def _each(puzzles: list[str], moves: list[str] | None, as_json: bool, work: Callable[["Board"], Output]) -> None:
-    _print(map(partial(_answer, work, moves, as_json), _tasks(puzzles)), len(puzzles) > 1, as_json, sys.stdout)
+    answers = map(partial(_answer, work, moves, as_json), _tasks(puzzles))
+    if failure := _print(answers, len(puzzles) > 1, as_json, sys.stdout):
+        raise InputError(failure)
 
 
 @group.command()
@@ -115,11 +116,19 @@ def solve(
     jobs: Jobs = 1,
     cluster: Cluster = None,
 ) -> None:
-    """Solve each puzzle from its clues and prove the solution unique, or show two, or say that there is none."""
+    """Solve each puzzle from its clues and prove the solution unique, or show two, or say that there is none.
+
+    With -o the results are JSON Lines.
+    """
     as_json = as_json or output is not None
     work = partial(_answer, partial(_solved, budget), None, as_json)
     with writing(jobs, cluster, output, ["solve", budget]) as (job, file):
-        _print(job.watched("solving", job.map(work, _tasks(puzzles))), len(puzzles) > 1, as_json, file)
+        answers = job.watched("solving", job.map(work, _tasks(puzzles)))
+        failure = _print(answers, len(puzzles) > 1, as_json, file)
+        if failure and len(puzzles) == 1:
+            raise InputError(failure)  # There is nothing to write, so an earlier file stays.
+    if failure:
+        raise InputError(failure)
 
 
 def _solved(budget: int, board: "Board") -> Output:

@@ -1,0 +1,79 @@
+import json
+from collections import Counter
+from itertools import islice
+
+import pytest
+
+from stumper import InputError, Item, Rng
+from stumper.families.registry import family_names
+from stumper.integrations import Curriculum, Track, split_of
+
+SUMS = Track("arithmetic", levels=[{"digits": digits} for digits in range(2, 10)])
+
+
+def learn(curriculum, steps, can_do):
+    """A scripted learner, right nine times in ten below its limit, half the time at it, and seldom above."""
+    items = []
+    for item in islice(curriculum, steps):
+        gap = item.tags["level"] - can_do
+        curriculum.record(item, Rng(item.id).chance(0.9 if gap < 0 else 0.1 if gap else 0.5))
+        items.append(item)
+    return items
+
+
+def test_the_level_follows_the_learner_up_and_down():
+    curriculum = Curriculum([SUMS], window=32)
+    for can_do in (5, 2):
+        levels = Counter(item.tags["level"] for item in learn(curriculum, 600, can_do)[300:])
+        assert levels[can_do] > 200
+
+
+def test_it_stays_on_its_ladder():
+    curriculum = Curriculum([SUMS], window=2)
+    assert learn(curriculum, 90, 99)[-1].tags["digits"] == 9
+    assert min(item.tags["level"] for item in learn(curriculum, 90, -1)) == 0
+
+
+def test_weights_set_the_shares_and_items_are_fresh_and_from_the_split():
+    items = list(islice(Curriculum([Track("bitwise", 3, [{}]), SUMS, Track("knights", 0)]), 800))
+    shares = Counter(item.tags["track"] for item in items)
+    assert shares == {"bitwise": pytest.approx(600, abs=40), "arithmetic": pytest.approx(200, abs=40)}
+    assert len({item.id for item in items}) == 800 and {split_of(item) for item in items} == {"train"}
+
+
+@pytest.mark.parametrize("stop", [0, 7, 33])
+def test_a_saved_state_goes_on_exactly(stop):
+    whole, first, second = (Curriculum({"arithmetic": 2, "bitwise": 1}, seed=5, window=4) for _ in range(3))
+    items = learn(first, stop, 3)
+    second.load_state_dict(json.loads(json.dumps(first.state_dict())))
+    assert items + learn(second, 80 - stop, 3) == learn(whole, 80, 3)
+    assert min(whole.levels.values()) > 0
+
+
+def test_late_rewards_do_not_skip_levels():
+    curriculum = Curriculum([SUMS], window=4)
+    for item in list(islice(curriculum, 40)):
+        curriculum.record(item, 1)
+    assert curriculum.levels == {"arithmetic": 1}
+
+
+def test_every_familys_usual_levels_are_valid_settings():
+    assert all(len(levels) > 2 for levels in Curriculum(family_names())._ladders.values())
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda: Curriculum([]), "weight above 0"),
+        (lambda: Curriculum({"knights": -1}), "weight of 0 or more"),
+        (lambda: Curriculum(["knights", "knights"]), "its own name"),
+        (lambda: Curriculum([Track("knights", levels=[{"peeple": 3}])]), "Did you mean 'people'"),
+        (lambda: Curriculum([SUMS], promote=0.1), "demote < promote"),
+        (lambda: Curriculum([SUMS]).load_state_dict(Curriculum([SUMS], seed=1).state_dict()), "other tracks"),
+        (lambda: Curriculum([SUMS]).record(Item(question="?"), 1), "not from this curriculum"),
+        (lambda: (each := Curriculum([SUMS])).record(next(each), float("nan")), "from 0 to 1"),
+    ],
+)
+def test_mistakes_are_explained(mistake, message):
+    with pytest.raises(InputError, match=message):
+        mistake()

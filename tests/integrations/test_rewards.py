@@ -1,0 +1,127 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from stumper import InputError, Item
+from stumper.families.registry import family_names, find_family
+from stumper.integrations import fresh_items, prompt_for, reward, trl_reward, trl_row, verl_reward, verl_row
+from stumper.integrations.ladders import ladder
+from tests.support.isolated import isolated
+from tests.support.needs import peer_python
+
+SUM = Item(question="What is 2 + 2?", gold="4")
+
+
+@cache
+def easiest(family):
+    return next(fresh_items(family, split="all", settings=ladder(find_family(family))[0]))
+
+
+def both(item, text):
+    """Called as each trainer calls it."""
+    row, theirs = trl_row(item), verl_row(item)
+    columns = {name: [value] for name, value in row.items() if name != "prompt"}
+    chat = [{"role": "assistant", "content": text}]
+    (trl,) = trl_reward(prompts=[row["prompt"]], completions=[chat], completion_ids=[[0]], trainer_state=0, **columns)
+    truth, extra = theirs["reward_model"]["ground_truth"], theirs["extra_info"]
+    assert trl == verl_reward(
+        data_source=theirs["data_source"], solution_str=text, ground_truth=truth, extra_info=extra
+    )
+    return trl
+
+
+@pytest.mark.parametrize("family", family_names())
+def test_every_family_pays_for_what_its_prompt_asks_and_not_for_tricks(family):
+    item = easiest(family)
+    right = f"<answer>{item.gold}</answer>"
+    assert "<answer>" in prompt_for(item) and both(item, right) == both(item, item.solution) == 1
+    tricks = ["", "<answer></answer>", item.gold, prompt_for(item), f"<think>{right}", f"<think>{right}</think>"]
+    assert [trick for trick in tricks if both(item, trick)] == []
+    assert reward(item, right, thinking=True) == 0 and reward(item, f"Hm.</think>{right}", thinking=True) == 1
+
+
+VALUES = st.recursive(
+    st.none() | st.integers() | st.binary() | st.text() | st.sampled_from(["<answer>", "assistant", "text", "\ud800"]),
+    lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(["role", "content", "type", "text"]), inner),
+    max_leaves=8,
+)
+
+
+@settings(max_examples=60)
+@given(VALUES)
+def test_no_completion_raises(completion):
+    assert [reward(easiest(family), completion) for family in ("arithmetic", "knights", "sudoku")] == [0, 0, 0]
+
+
+def test_only_the_models_last_message_counts():
+    right = "<answer>4</answer>"
+    assert reward(SUM, [{"role": "assistant", "content": "Hm."}, {"role": "tool", "content": right}]) == 0
+    assert reward(SUM, [{"role": "assistant", "content": "", "reasoning_content": right}]) == 0
+    assert reward(SUM, [{"role": "assistant", "content": right, "reasoning_content": "Hm."}], thinking=True) == 1
+    assert reward(SUM, [{"role": "assistant", "content": [{"type": "text", "text": right}]}]) == 1
+
+
+def test_options_are_listed_in_the_prompt():
+    assert prompt_for(Item(question="Which?", gold="B", options=("x", "y"))).startswith("Which?\nA. x\nB. y\n")
+
+
+def test_it_can_be_called_from_threads():
+    cases = [
+        (Item(question="?", gold=f"\\sqrt{{{8 * n}}}"), f"\\boxed{{2\\sqrt{{{2 * n + n % 2}}}}}") for n in range(40)
+    ]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(lambda case: reward(*case), cases)) == [1, 0] * 20
+
+
+def test_a_faulty_set_up_is_not_mistaken_for_a_bad_model():
+    with pytest.raises(InputError, match="no item column"):
+        trl_reward(prompts=["?"], completions=["4"], answer=["4"])
+    with pytest.raises(InputError, match="not one of stumper's items"):
+        verl_reward("gsm8k", "4", "4")
+    with pytest.warns(UserWarning, match="cannot be marked"):
+        assert reward(Item(question="?"), "<answer>4</answer>") == 0
+
+
+@pytest.mark.parametrize(("trainer", "as_row"), [("trl", lambda item, _: trl_row(item)), ("verl", verl_row)])
+def test_a_dataset_holds_the_splits_items(stumper, tmp_path, trainer, as_row):
+    flags = ["--train", 6, "--test", 2, "--set", "digits=2,4", "--set", "people=3", "--jobs", 2, "--seed", 1]
+    stumper("dataset", "arithmetic", "knights", "--for", trainer, "-o", "out/data", *flags)
+    for split, n in (("train", 6), ("test", 2)):
+        families = {"arithmetic": {"digits": [2, 4]}, "knights": {"people": 3}}
+        items = [
+            each for name, own in families.items() for each in fresh_items(name, n, split=split, seed=1, settings=own)
+        ]
+        wanted = [as_row(item, index) for index, item in enumerate(items)]
+        assert pl.read_parquet(tmp_path / f"out/data/{split}.parquet").to_dicts() == wanted and len(items) == 3 * n
+    assert sorted(path.name for path in (tmp_path / "out/data").iterdir()) == ["test.parquet", "train.parquet"]
+
+
+def test_a_dataset_refuses_a_setting_that_no_family_has(stumper, tmp_path):
+    assert "Did you mean 'digits'" in stumper("dataset", "arithmetic", "-o", "d", "--set", "digit=2", status=2).stderr
+    assert not list(tmp_path.iterdir())
+
+
+LOADING = """
+import json, datasets
+from stumper.integrations import Curriculum, trl_reward, verl_reward
+trl, verl = (datasets.load_dataset("parquet", data_files=f"{name}/train.parquet")["train"] for name in ("trl", "verl"))
+scores = trl_reward(prompts=trl["prompt"], completions=list(trl["solution"]), item=list(trl["item"]))
+scores += [verl_reward(r["data_source"], r["extra_info"]["solution"], r["reward_model"]["ground_truth"]) for r in verl]
+curriculum = Curriculum(["arithmetic"], window=2)
+for row in datasets.IterableDataset.from_generator(curriculum.trl_rows).take(7):
+    curriculum.trl_reward(completions=[row["solution"]], item=[row["item"]])
+print(json.dumps([scores, verl[0]["prompt"][0]["role"], curriculum.levels]))
+"""
+
+
+def test_the_library_that_both_trainers_load_with_reads_the_files_and_the_curriculum(stumper, tmp_path):
+    python = peer_python("verifiers")
+    for trainer in ("trl", "verl"):
+        stumper("dataset", "futoshiki", "knights", "--for", trainer, "-o", trainer, "--train", 2, "--test", 0)
+    printed = isolated(["env", "HF_HUB_OFFLINE=1", python, "-c", LOADING], tmp_path)
+    assert json.loads(printed) == [[1] * 8, "user", {"arithmetic": 3}]

@@ -1,0 +1,79 @@
+import json
+import re
+import subprocess
+from dataclasses import replace
+from itertools import islice
+
+import pytest
+
+from stumper import InputError, Item, generate
+from stumper.integrations import fresh_items, split_of
+from stumper.integrations.splits import _essence
+from tests.support.needs import peer_python, program
+from tests.support.pencil import rows
+
+TURNING = """
+const pzpr = require(process.argv[1] + "/dist/js/pzpr.js");
+console.log(JSON.stringify(JSON.parse(require("fs").readFileSync(0, "utf8")).map(url => {
+  const puzzle = new pzpr.Puzzle().open(url);
+  return ["turnr", "turnr", "turnr", "flipx", "turnr", "turnr", "turnr"].map(way => {
+    puzzle.board.operate(way);
+    return puzzle.getURL();
+  });
+})));
+"""
+
+
+def pencil(url):
+    return Item(question="", checker="pencil", data={"url": url})
+
+
+def test_boards_turned_and_flipped_by_pzprjs_are_one_puzzle_and_others_are_not():
+    library = next(peer_python("ppbench").parents[1].glob("lib/*/site-packages/ppbench/vendor/pzprjs"))
+    urls = [row["url"] for row in rows("golden_boards")][::3]
+    command = [program("node"), "-e", TURNING, library]
+    images = json.loads(subprocess.run(command, input=json.dumps(urls), stdout=subprocess.PIPE, text=True).stdout)
+    for url, turned in zip(urls, images, strict=True):
+        assert len(set(turned)) > 1
+        assert [each for each in turned if _essence(pencil(each)) != _essence(pencil(url))] == []
+    assert len({str(_essence(pencil(url))) for url in urls}) == len(urls)
+
+
+def test_a_sudoku_with_its_digits_swapped_is_the_same_puzzle():
+    one, swapped, other = (
+        pencil(f"https://puzz.link/p?sudoku/4/4/{clues}") for clues in ("12l1l3", "43l4l1", "12l2l3")
+    )
+    assert _essence(one) == _essence(swapped) != _essence(other)
+
+
+def test_a_futoshiki_stays_with_its_mirror_image():
+    items = list(generate("futoshiki", 20))
+    for item in items:
+        flipped = re.sub(r"(?m)^[\d_ ]+$", lambda row: row[0][::-1], item.question)
+        flipped = re.sub(r"(?<=\dc)\d", lambda column: str(6 - int(column[0])), flipped)
+        assert flipped != item.question and _essence(replace(item, question=flipped)) == _essence(item)
+    assert len({str(_essence(item)) for item in items}) == 20
+
+
+@pytest.mark.parametrize(("family", "settings"), [("arithmetic", {"digits": 1}), ("combinatorics", {"size": 1})])
+def test_splits_share_nothing_whatever_the_seeds_even_where_problems_are_few(family, settings):
+    train, test = (
+        [item for seed in seeds for item in islice(fresh_items(family, split=split, seed=seed, settings=settings), 30)]
+        for split, seeds in (("train", range(4)), ("test", range(2)))
+    )
+    assert not {item.question for item in train} & {item.question for item in test}
+    assert not {item.group for item in train} & {item.group for item in test}
+    if family == "combinatorics":
+        train, test = ({(item.tags["type"], str(item.data["numbers"])) for item in each} for each in (train, test))
+        assert not train & test
+
+
+def test_the_assignment_is_pinned_and_holds_out_a_fifth():
+    found = [split_of(Item(question=f"What is {n} + 1?")) for n in range(2000)]
+    assert found.count("test") == pytest.approx(400, abs=55)
+    assert [n for n in range(20) if found[n] == "test"] == [0, 2, 5, 14]
+
+
+def test_a_split_that_cannot_be_filled_is_an_error_and_no_hang():
+    with pytest.raises(InputError, match="distinct problems in the test split"):
+        list(fresh_items("arithmetic", 60, split="test", settings={"digits": 1}))
