@@ -9,10 +9,8 @@ from stumper.core.item import Item
 from stumper.core.rng import Rng
 from stumper.core.settings import setting
 from stumper.pencil.catalog import find_genre
-from stumper.pencil.grid import grid_of
 from stumper.pencil.items import puzzle_item
 from stumper.pencil.making.search import make_puzzle
-from stumper.pencil.puzzle import Puzzle
 from stumper.pencil.reasoning.rating import DIFFICULTIES
 
 LARGEST = 20
@@ -21,19 +19,23 @@ LARGEST = 20
 def genre_family(name: str) -> Family[Any]:
     genre = find_genre(name)
     smallest, side, can_mirror = genre.recipe.smallest, genre.recipe.side, genre.recipe.symmetric
+    squares = genre.recipe.squares
+    sides, largest = f"one of {', '.join(map(str, squares))}", max(squares, default=LARGEST)
 
     @dataclass(frozen=True)
     class Settings:
-        width: int = setting(side, "Columns.", low=smallest, high=LARGEST)
-        height: int = setting(side, "Rows.", low=smallest, high=LARGEST)
+        width: int = setting(side, "Columns.", low=smallest, high=largest)
+        height: int = setting(
+            side, f"Rows: the same as the columns, and {sides}." if squares else "Rows.", low=smallest, high=largest
+        )
         difficulty: str = setting(
             "easy", "Needs direct deductions, look-ahead or search.", choices=list(DIFFICULTIES.values())
         )
         symmetric: bool = setting(False, "Clues match under a half turn." if can_mirror else "Must be false.")
 
         def __post_init__(self) -> None:
-            if genre.square:
-                Puzzle(genre, grid_of(self.width, self.height), {})
+            if squares and (self.width != self.height or self.width not in squares):
+                raise InputError(f"it cannot be {self.width} × {self.height}. Set width and height both to {sides}.")
             if genre.recipe.even and self.width * self.height % 2:
                 raise InputError(f"{self.width} × {self.height} is an odd number of cells. Make one side even.")
             if self.symmetric and not can_mirror:

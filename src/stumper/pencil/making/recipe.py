@@ -59,6 +59,8 @@ class Recipe(Generic[S]):
     """Whether it can make symmetric clues."""
     even: bool = False
     """Whether the board needs an even number of cells."""
+    squares: tuple[int, ...] = ()
+    """If the board must be a square: the sides that it may have."""
     smallest: int = 5
     side: int = 10
     """The default."""

@@ -90,6 +90,7 @@ GENRE = Genre(
         thinned_by=(),
         density=0.33,
         symmetric=True,
+        squares=(4, 6, 9, 16),
         smallest=4,
         side=9,
     ),

@@ -202,6 +202,7 @@ def bars(canvas: Canvas, regions: list[int], dice: Dice) -> Given:
     while wide := roomy(grid, grid.mask & ~grey & ~mask_of(clues)):
         cell = min(members(wide), key=lambda each: (-(grid.grown(1 << each) & wide).bit_count(), dice[each]))
         clues[cell] = room_at(regions, cell).bit_count() // 2
+    clues = {cell: room_at(regions, cell).bit_count() // 2 for cell in (*clues, *map(canvas.opposite, clues))}
     return {"grey": dict.fromkeys(members(grey), True), "clues": clues}
 
 
@@ -221,7 +222,14 @@ GENRE = Genre(
     url=(Packed("grey", (True,), 5), Spaced()),
     file=(Cells(clues=True, grey="-"), Lines()),
     paper="dashed",
-    recipe=Recipe(start=lambda canvas: tile(canvas, piece), change=retile(piece), given=bars, even=True, smallest=4),
+    recipe=Recipe(
+        start=lambda canvas: tile(canvas, piece),
+        change=retile(piece),
+        given=bars,
+        symmetric=True,
+        even=True,
+        smallest=4,
+    ),
     rounds=(1, 2),  # One round already weighs every region that a cell could be in.
     example="4/3/ps0k1j2g",
 )

@@ -1,0 +1,97 @@
+"""Generating pencil puzzles: time beside Simon Tatham's generators, looks beside the golden set, and the oracle."""
+
+import argparse
+import resource
+import subprocess
+from collections import defaultdict
+from itertools import combinations
+from pathlib import Path
+from statistics import geometric_mean, mean, median
+from time import process_time
+
+from stumper.families.generating import generate
+from stumper.families.registry import find_family
+from stumper.pencil import Board, genre_names
+from stumper.pencil.board import read_puzzle
+from tests.support.pencil import oracle, rows
+
+TATHAM = {
+    "sudoku": ("solo", "3x3di"),
+    "slither": ("loopy", "10x10t0dh"),
+    "lightup": ("lightup", "10x10b20s2d2"),
+    "mashu": ("pearl", "10x10dt"),
+    "hitori": ("singles", "10x10dk"),
+    "shikaku": ("rect", "10x10"),
+}
+
+
+def tatham_seconds(game, parameters, count):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    command = [Path("/usr/games") / f"sgt-{game}", "--generate", str(count), f"{parameters}#1"]
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime) / count
+
+
+def looks(boards):
+    """Clues for each cell, cells in a room, the share of rooms with one cell, and answers for each cell."""
+
+    def measures(text):
+        p, on, _ = read_puzzle(text)
+        cells = len(p.grid.cells)
+        singles = sum(len(room) == 1 for room in p.rooms) / len(p.rooms)
+        return (
+            len(p.clues) / cells,
+            cells / len(p.rooms) if p.walls else 0,
+            singles,
+            (on & p.free).bit_count() / cells,
+        )
+
+    return [mean(column) for column in zip(*map(measures, boards), strict=True)]
+
+
+def overlap(urls):
+    """The most that two puzzles have in common, as a share of all their clues and walls."""
+    givens = [
+        {(name, *each) for name, layer in read_puzzle(url)[0].given.items() for each in layer.items()} for url in urls
+    ]
+    return max((len(a & b) / len(a | b) for a, b in combinations(givens, 2)), default=0)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--each", type=int, default=5, help="puzzles of each genre")
+    parser.add_argument("--difficulty", default="medium")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("genres", nargs="*", default=genre_names())
+    options = parser.parse_args()
+    golden = defaultdict(list)
+    for row in rows("golden_boards"):
+        golden[read_puzzle(row["url"])[0].genre.name].append(row["solved"])
+    seconds, ratios, solved = {}, [], []
+    print("genre, seconds, overlap; then ours/golden: clues a cell, cells a room, one-cell rooms, answers a cell")
+    for name in options.genres:
+        find_family(name)
+        start = process_time()
+        items = list(generate(name, options.each, seed=options.seed, settings={"difficulty": options.difficulty}))
+        seconds[name] = (process_time() - start) / options.each
+        boards = [Board.load(item.data["url"]) for item in items]
+        for board, item in zip(boards, items, strict=True):
+            board.play(item.gold)
+        solved += (texts := [board.pzprv3() for board in boards])
+        beside = "  ".join(f"{a:5.2f}/{b:<5.2f}" for a, b in zip(looks(texts), looks(golden[name]), strict=True))
+        line = f"{name:<11}{seconds[name]:6.2f}{overlap(board.url for board in boards):6.2f}  {beside}"
+        if name in TATHAM:
+            peer = tatham_seconds(*TATHAM[name], 20)
+            ratios.append(seconds[name] / peer)
+            line += f"  {TATHAM[name][0]} {peer:.4f} s, so {ratios[-1]:.1f} times"
+        print(line, flush=True)
+    print(f"median genre {median(seconds.values()):.2f} s, slowest {max(seconds.values()):.2f} s")
+    if ratios:
+        print(f"geometric mean beside sgt-puzzles: {geometric_mean(ratios):.1f} times as long")
+    accepted = sum(each["complete"] for each in oracle([(text, []) for text in solved]))
+    print(f"pzpr.js accepts {accepted} of {len(solved)} solutions")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+"""`stumper pencil rate` and `stumper pencil book`."""
+
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from stumper.cli.commands.pencil import BUDGET, Budget, Json, Output, Puzzles, _each, _tasks, group
+from stumper.core.errors import InputError, unknown
+
+if TYPE_CHECKING:
+    from stumper.pencil import Board
+
+app = typer.Typer()
+MAX_BOOK = 1000
+
+
+@group.command()
+def rate(
+    puzzles: Puzzles,
+    steps: Annotated[bool, typer.Option("--steps", help="Also give the solution, step by step.")] = False,
+    budget: Budget = BUDGET,
+    as_json: Json = False,
+) -> None:
+    """Rate each puzzle as easy, medium or hard, by the reasoning that it needs."""
+
+    def work(board: "Board") -> Output:
+        rating = board.rate(budget=budget)
+        kinds = Counter(step.reasoning for step in rating.steps)
+        counts = {kind: kinds[kind] for kind in ("direct", "look-ahead", "search")}
+        row = {"url": board.url, **asdict(rating), "length": len(rating.steps), "counts": counts}
+        spelled = ", ".join(f"{count} {kind}" for kind, count in counts.items())
+        lines = [f"{board.genre}: {rating.difficulty}. Steps: {spelled}. Longest chain: {rating.longest_chain}."]
+        if steps:
+            lines += [f"  {number}. {step.text}" for number, step in enumerate(rating.steps, 1)]
+        else:
+            del row["steps"]
+        return row, "\n".join(lines)
+
+    _each(puzzles, None, as_json, work)
+
+
+@group.command()
+def book(
+    puzzles: Puzzles,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The PDF file to write.")] = Path("book.pdf"),
+    title: Annotated[str, typer.Option(help="Printed at the foot of each page.")] = "Pencil puzzles",
+    paper: Annotated[str, typer.Option(help="a4 or letter.")] = "a4",
+    per_page: Annotated[int, typer.Option(help="1, 2, 4, 6 or 12 puzzles to a page.")] = 6,
+    solutions: Annotated[bool, typer.Option(help="Put the solutions at the back.")] = True,
+    budget: Budget = BUDGET,
+) -> None:
+    """Lay out puzzles for printing, with their rules, ratings and solutions."""
+    from itertools import islice
+
+    from stumper.pencil.board import read_puzzle
+    from stumper.pencil.drawing.book import LAYOUTS, PAPERS, Entry, render_book
+    from stumper.pencil.reasoning.rating import solve_and_rate
+
+    if output.suffix.lower() != ".pdf":
+        raise InputError(f"{output}: a book is a PDF, so its name must end in .pdf.")
+    if (paper := paper.lower()) not in PAPERS:
+        raise unknown("paper", paper, PAPERS)
+    if per_page not in LAYOUTS:
+        raise InputError(f"--per-page cannot be {per_page}. Choose from: {', '.join(map(str, LAYOUTS))}.")
+    if len(tasks := list(islice(_tasks(puzzles), MAX_BOOK + 1))) > MAX_BOOK:
+        raise InputError(f"a book holds at most {MAX_BOOK:,} puzzles. Split them into several books.")
+    entries = []
+    for number, (place, _, source, is_error) in enumerate(tasks, 1):
+        try:
+            if is_error:
+                raise InputError(source)
+            p = read_puzzle(source)[0]
+            solution, rating = solve_and_rate(p, budget)
+        except InputError as error:
+            raise InputError(f"{place or f'puzzle {number}'}: {error}") from None
+        entries.append(Entry(p, solution, rating.difficulty))
+    output.write_bytes(render_book(entries, title, paper, per_page, solutions=solutions))
+    print(f"Wrote {output}")
