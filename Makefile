@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# uv is many times quicker, where there is one.
+install = $(if $(shell command -v uv),uv pip install --python $(1),$(1) -m pip install) --quiet
 
 .PHONY: demo test lint bench lock
 
@@ -28,17 +30,17 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/.product: pyproject.toml requirements.lock | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -c requirements.lock -e .
+	$(call install,$(BIN)/python) -c requirements.lock -e .
 	touch $@
 
 .venv/.tests: pyproject.toml requirements.lock | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -c requirements.lock -e '.[test,reasoning-gym]'
+	$(call install,$(BIN)/python) -c requirements.lock -e '.[test,reasoning-gym]'
 	touch $@ .venv/.product
 
 # Peers are oracles and baselines. Each has an environment of its own, apart from the product.
 .peers/%: benchmarks/peers/%.txt
 	$(PYTHON) -m venv --clear $@
-	$@/bin/python -m pip install --quiet -r $< || { rm -rf $@; exit 1; }
+	$(call install,$@/bin/python) -r $< || { rm -rf $@; exit 1; }
 	touch $@
 
 .peers/llama:
