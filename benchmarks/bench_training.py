@@ -71,10 +71,11 @@ def stepping(rows):
 
 
 def timed(arguments, folder, jobs):
-    start = perf_counter()
+    start, used = perf_counter(), sum(os.times()[2:4])
     command = [sys.executable, "-m", "stumper", *arguments, "-o", "out.jsonl", "--jobs", str(jobs)]
     subprocess.run(command, cwd=folder, check=True, capture_output=True)
-    return perf_counter() - start, hashlib.sha256((folder / "out.jsonl").read_bytes()).digest()
+    seconds, used = perf_counter() - start, sum(os.times()[2:4]) - used
+    return seconds, used / seconds, hashlib.sha256((folder / "out.jsonl").read_bytes()).digest()
 
 
 def scaling(rows, rounds):
@@ -86,17 +87,18 @@ def scaling(rows, rounds):
         answers = (
             json.dumps({"gold": item.gold, "response": item.solution, "question": item.question}) for item in items
         )
-        (folder / "answers.jsonl").write_text("\n".join(list(answers) * 10))
+        (folder / "answers.jsonl").write_text("\n".join(list(answers) * 30))
         for arguments in (
-            ["generate", "sudoku", "-n", "100", "--set", "difficulty=medium"],
-            ["generate", "deduction", "-n", "5000"],
+            ["generate", "sudoku", "-n", "60", "--set", "difficulty=medium"],
+            ["generate", "deduction", "-n", "15000"],
             ["grade", "answers.jsonl", "--json"],
             ["pencil", "solve", "puzzles.txt"],
         ):
             runs = [(timed(arguments, folder, 1), timed(arguments, folder, 2)) for _ in range(rounds)]
-            assert len({output for run in runs for _, output in run}) == 1
+            assert len({output for run in runs for *_, output in run}) == 1
             one, two = (median(run[side][0] for run in runs) for side in (0, 1))
-            print(f"  {' '.join(arguments)}: {one:.1f} s and {two:.1f} s, {one / two:.2f} times", flush=True)
+            cores = " and ".join(f"{median(run[side][1] for run in runs):.2f}" for side in (0, 1))
+            print(f"  {' '.join(arguments)}: {one:.1f} s and {two:.1f} s, {one / two:.2f} times; cores busy: {cores}")
 
 
 def main():

@@ -157,6 +157,11 @@ def test_a_vector_of_mixed_genres_plays_as_each_would_alone(mode, observation):
     envs.close()
 
 
+def test_text_through_shared_memory_is_refused_and_not_garbled():
+    with pytest.raises(InputError, match="shared_memory"):
+        gymnasium.make_vec("stumper/Pencil-v0", 2, "async", puzzles=NURIKABE, observation="text")
+
+
 @pytest.mark.parametrize(
     ("settings", "message"),
     [

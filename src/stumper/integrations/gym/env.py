@@ -15,7 +15,7 @@ from stumper.core.errors import InputError, unknown
 from stumper.core.item import Item
 from stumper.integrations.gym.arrays import Arrays, Layout
 from stumper.integrations.gym.supply import Fixed, Fresh, Puzzles, read
-from stumper.integrations.gym.text import LiveText
+from stumper.integrations.gym.text import BoardText, LiveText
 from stumper.integrations.splits import check_split
 from stumper.pencil import Board
 from stumper.pencil.items import moves_text, rules_text
@@ -71,7 +71,7 @@ class PencilEnv(gymnasium.Env[Any, Any]):
         """An index is a place in this: (put or erase, plane, row, column)."""
         longest = 2 * (2 * layout.rows + 4) * (layout.columns + 2) * _WIDEST_CELL
         self.observation_space = (
-            spaces.Text(longest, charset=_CHARACTERS)
+            BoardText(longest, charset=_CHARACTERS)
             if self._shows_text
             else spaces.Box(0, layout.highest, dtype=np.int16)
         )

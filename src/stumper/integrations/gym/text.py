@@ -1,8 +1,23 @@
 """The text of a board, redrawn only where it changes. Drawing it whole takes many times as long as a move."""
 
+from typing import NoReturn
+
+from gymnasium.spaces import Text
+from gymnasium.vector.utils import create_shared_memory
+
+from stumper.core.errors import InputError
 from stumper.pencil.grid import members
 from stumper.pencil.notation.text import cell_token, draw_board, write_text
 from stumper.pencil.puzzle import Puzzle
+
+
+class BoardText(Text):
+    """Gymnasium reads text from shared memory only once, so a vector would see the same filler at every step."""
+
+
+@create_shared_memory.register(BoardText)
+def _refuse_shared_memory(*_: object, **__: object) -> NoReturn:
+    raise InputError('an asynchronous vector of text observations needs vector_kwargs={"shared_memory": False}.')
 
 
 class LiveText:
