@@ -8,13 +8,15 @@ from stumper.grading.patterns import pattern
 
 _OR = pattern(
     rf"(?:(?: ?[a-z%]{{1,15}}+){{0,2}}?|\W{{0,4}}if [^,.]{{1,60}}?){DRESS}[,;]?{DRESS}(?:but )?(?:or|and/or|maybe|"
-    rf"possibly|perhaps|alternatively|otherwise)\b"
+    rf"possibly|perhaps|alternatively|otherwise|else)\b"
     rf"(?:,? (?:maybe|perhaps|possibly|else|even|if not|it (?:could|might|may) be|option),?)*{DRESS}",
     re.I,
 )
 _RANGE = pattern(rf"{DRESS}(?:to|and){DRESS}")
 _COMMA = pattern(rf"{DRESS}(?:[,;&/]{DRESS}(?:and)?|and){DRESS}")
 _IF = pattern(rf"(?: [a-z]+)?{DRESS}(?:if|otherwise|under (?:one|another|the other))\b")
+_CHANGE = pattern(r"from|\bby\W*$")
+_IF_NOT = pattern(r"(?: [a-z]+)?[;,] (?:but )?(?:if|assuming) (?:\w+ ){0,6}not\b[^,\d]*, (?:[a-z]+ ){0,3}\W*")
 _NEW_SUBJECT = pattern(r"[^.;\n]{0,30} (?:is|are) ")
 _READING = r"[^,\d\n]{0,60}?\b(?:is|are|matters?|means?|meant|not|allow\w*|count\w*)\b[^,\d\n]{0,60},"
 SUPPOSITION = pattern(rf"\W*(?:(?:but|however|and),? )?(?:if\b(?P<condition>{_READING})|otherwise\b)", re.I)
@@ -40,11 +42,11 @@ def is_hedged(reader: Reader, text: str, best: Mention, offered: list[Mention], 
 
 def _is_choice(text: str, first: Mention, second: Mention) -> bool:
     gap, before = text[first.end : second.start], text[max(0, first.start - 30) : first.start].lower()
-    if _RANGE.fullmatch(gap) and ("between" in before or ("to" in gap and "from" not in before)):
+    if _RANGE.fullmatch(gap) and ("between" in before or ("to" in gap and not _CHANGE.search(before))):
         return True
     if _RANGE.fullmatch(gap) and re.match(r"\W{0,3}are (?:both|correct|right)", text[second.end : second.end + 15]):
         return True
-    if _IF.match(text, first.end) and _IF.match(text, second.end):
+    if _IF_NOT.fullmatch(gap) or (_IF.match(text, first.end) and _IF.match(text, second.end)):
         return True
     is_remark = "(" in gap and "otherwise" in gap
     return bool(_OR.fullmatch(gap)) and not (is_remark or text.startswith((" more", " less", " fewer"), second.end))

@@ -11,8 +11,8 @@ from stumper.grading.patterns import pattern
 
 _SIDE_CLAUSE = pattern(
     r"\b(?:because|since|given that|assuming|although|though|whereas|while|unless|if|when|after|where|"
-    r"(?:might|may|could) (?:think|say|guess|assume|expect)|as (?:there|it|we|he|she|they|shown|the)|"
-    r"compared (?:to|with)|followed by|out of|whose|saving|having|"
+    r"(?:might|may|could) (?:think|say|guess|assume|expect)|as (?:there|it|we|he|she|they|shown|the|each)|"
+    r"compared (?:to|with)|followed by|out of|whose|saving|having|allowing|ensuring|"
     r"(?:first|initial) (?:thought|guess|instinct)|(?:first|initially|originally) (?:got|said|thought)|"
     r"who\b(?=[^,]*,)|which (?!is (?:equal|a total|\W*\d)|means|gives|equals|makes|leaves|would (?:be|make|"
     r"leave)))\b[^,;:]*|"

@@ -38,7 +38,8 @@ _CHECKING = pattern(
 )
 _NEXT_STEP = pattern(r"\n\n[ *]{0,4}(?:Step \d|\d\d?\. |#|---)")
 _SUPPOSES = pattern(
-    r"\W*(?:(?:however,|but) if\b|if\b.*\b(?:had \w+(?:ed|en)|instead|meant|were allowed)\b|without\b)"
+    r"\W*(?:(?:however,|but) if\b|if\b.*\b(?:had \w+(?:ed|en)|instead|meant|were allowed)\b|without\b|"
+    r"if\b[^,\d]*\b(?:had to|were)\b[^,\d]*,)"
     r".*\bwould\b|\(.*\)\W*$|"
     r"(?<!\\)\([A-Z][a-z]+[ -]",
     re.I,

@@ -133,7 +133,7 @@ def links(node: Node) -> list[tuple[Node, str, Node]]:
 
 def is_false(node: Node, terms: Comparison) -> bool:
     """Whether the chain sets two different values equal."""
-    if not node.args:
+    if not node.args or (node.op == "chain" and node.args[-1].text.startswith("mod ")):  # It governs every link.
         return False
     if node.op in COLLECTIONS:
         return any(is_false(member, terms) for member in node.args)

@@ -87,6 +87,8 @@ class Parser(Atoms):
     def at_aside(self) -> bool:
         """Whether a bracket opens a comment, as in "18 (about 9 each)", and not a factor."""
         first = self.peek(1)
+        if first.text == "a" and self.peek(2).kind in ("number", "word") and self.peek(2).start > first.end:
+            return True
         return (
             first.kind in ("word", "≈", "mod") or self.at_domain() or (first.text == "i" and self.peek(2).kind == ".")
         )

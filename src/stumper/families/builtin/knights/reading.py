@@ -57,7 +57,8 @@ def _claims(text: str, names: Sequence[str]) -> Iterator[Claim]:
 
     # "Vera and Hugo are a knight and a knave respectively".
     in_turn = rf"({group}) are ((?:(?:[ ,]|and |a ){{0,4}}{_ROLE}){{2,60}}),? respectively"
-    for match in list(re.finditer(in_turn, text, re.I))[-20:] if "respectively" in text else ():
+    ends = [word.end() for word in re.finditer("respectively", text)][-20:]
+    for match in filter(None, [re.compile(in_turn + "$", re.I).search(text, max(0, end - 1000), end) for end in ends]):
         for person, kind in zip(name.findall(match[1]), role.findall(match[2]), strict=False):
             claim(*match.span(), person, kind)
         text = text[: match.start()] + blank(match) + text[match.end() :]
