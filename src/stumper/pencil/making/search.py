@@ -70,18 +70,20 @@ class _Maker:
     def candidates(self) -> Iterator[Puzzle]:
         rng, grid = self.canvas.rng, self.canvas.grid
         best: Draft | None = None
-        idle = 0
+        idle = record = 0
         while self.effort > 0:
             self.effort -= 1
-            if best is None or idle > 2 * len(grid.cells) // 3:
-                best, idle = None, 0
+            if best is None or idle > len(grid.cells):
+                best = None
                 shape, dice = self._planted(), {cell: rng.below(SIDES) for cell in grid.cells}
                 draft: Draft | None = self._draft(shape, dice, self._given(shape, dice))
             else:
                 draft = self._varied(best)
-            idle = 0 if best and draft and draft.cost < best.cost else idle + 1
+            idle += 1
             if draft is None:
                 continue
+            if best is None or draft.cost < record:
+                idle, record = 0, draft.cost
             if not draft.left:
                 yield from self._finished(draft)
             elif self.difficulty == "hard" and self._may_be_hard(draft, best):

@@ -191,7 +191,7 @@ def planted(canvas: Canvas) -> Beams:
 def changed(canvas: Canvas, laid: Beams, cell: int) -> Beams | None:
     targets, near = {beam[-1] for beam in laid}, canvas.grid.grown(1 << cell)
     into, out = ([beam for beam in laid if beam[end] == cell] for end in (-1, 0))
-    if len(into) == 1 and into != out:  # The firefly goes, and its two beams become one.
+    if len(into) == 1 and into != out and canvas.rng.bits(1):  # The firefly goes, and its two beams become one.
         return [*(beam for beam in laid if beam not in into + out), into[0] + out[0][1:]]
     if canvas.rng.bits(1) and (passing := [beam for beam in laid if mask_of(beam) & near]):
         return rerouted(canvas, laid, canvas.rng.choice(passing))
@@ -219,7 +219,6 @@ GENRE = Genre(
     paper="crossings",
     recipe=Recipe(
         start=planted,
-        merit=lambda canvas, laid: -2 * len(laid),
         change=changed,
         given=fireflies,
         thinned_by=(turn_count,),

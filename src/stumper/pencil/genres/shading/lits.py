@@ -6,9 +6,9 @@ from stumper.pencil.constraints.connectivity import connected, lowest
 from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
 from stumper.pencil.constraints.terms import all_of, any_of, exactly, implies, not_all
 from stumper.pencil.genre import Genre, rule
-from stumper.pencil.grid import mask_of, members, orientations
+from stumper.pencil.grid import Grid, mask_of, members, orientations
 from stumper.pencil.layers import SHADING
-from stumper.pencil.making.recipe import Canvas, Recipe
+from stumper.pencil.making.recipe import Canvas, Recipe, anneal
 from stumper.pencil.making.shadings import blocks_in, is_joined
 from stumper.pencil.making.tilings import grow, hand_over, walls
 from stumper.pencil.notation.codecs import Walls
@@ -103,16 +103,34 @@ def with_pieces(canvas: Canvas, pieces: list[int], within: int) -> list[int]:
     return pieces
 
 
+@lru_cache(maxsize=4096)
+def ways(grid: Grid, room: int) -> int:
+    """How many tetrominoes fit in a room."""
+    shifted = ([room >> grid.cell(*point) for point in shape] for shape in LETTERS)
+    return sum((a & b & c & d).bit_count() for a, b, c, d in shifted)
+
+
+def tightness(canvas: Canvas, plan: Plan) -> int:
+    """Many tight rooms and a few loose ones give deduction more hold than middling ones. A full room is a gift."""
+    counts = (ways(canvas.grid, room) if room.bit_count() > 4 else 5 for room in plan[1])
+    return -sum((count**3).bit_length() for count in counts)
+
+
+def handed_over(canvas: Canvas, plan: Plan, cell: int) -> Plan | None:
+    rooms = hand_over(canvas, plan[1], cell, plan[0])
+    return (plan[0], rooms) if rooms else None
+
+
 def planted(canvas: Canvas) -> Plan:
     pieces = with_pieces(canvas, [], canvas.grid.mask)
-    return sum(pieces), grow(canvas, pieces, canvas.grid.mask)
+    return anneal(canvas, (sum(pieces), grow(canvas, pieces, canvas.grid.mask)), handed_over, tightness, 10)
 
 
 def changed(canvas: Canvas, plan: Plan, cell: int) -> Plan | None:
+    """Move an unshaded cell to the next room, or now and then lay a tetromino anew."""
     grid, (shaded, rooms) = canvas.grid, plan
-    if not shaded >> cell & 1:
-        moved = hand_over(canvas, rooms, cell, shaded)
-        return (shaded, moved) if moved else None
+    if not shaded >> cell & 1 or canvas.rng.bits(2):
+        return handed_over(canvas, plan, cell)
     kept = [room for room in rooms if not room >> cell & 1]
     old = [room & shaded for room in kept]
     pieces = with_pieces(canvas, old, grid.mask & ~sum(old))
@@ -131,7 +149,10 @@ GENRE = Genre(
     file=(Rooms(), MARKS),
     flags={"c": ""},
     recipe=Recipe(
-        start=planted, change=changed, given=lambda canvas, plan, dice: {"walls": walls(canvas.grid, plan[1])}
+        start=planted,
+        merit=tightness,
+        change=changed,
+        given=lambda canvas, plan, dice: {"walls": walls(canvas.grid, plan[1])},
     ),
     rounds=(2, 3),
     example="4/4/9m023g",
