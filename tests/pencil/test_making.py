@@ -31,15 +31,17 @@ QUICK_SEEDS = {
     ("lits", "medium"): 3,
     ("lits", "hard"): 3,
     ("nurikabe", "hard"): 2,
-    ("shikaku", "hard"): 5,
+    ("shakashaka", "medium"): 2,
+    ("shakashaka", "hard"): 6,
     ("sudoku", "hard"): 4,
+    ("yajilin", "hard"): 3,
 }
 """Small boards have few hard puzzles, so some seeds take long to find one."""
 
 
 @cache
 def made(name, difficulty):
-    width, height = (9, 9) if name in ("shakashaka", "sudoku") else (7, 6)
+    width, height = (9, 9) if name == "sudoku" else (7, 6)
     seed = QUICK_SEEDS.get((name, difficulty), 1)
     return next(generate(name, seed=seed, settings={"width": width, "height": height, "difficulty": difficulty}))
 
@@ -84,7 +86,7 @@ def test_pzprjs_accepts_every_solution():
 
 def test_the_puzzles_of_this_version_never_change():
     urls = [made(name, difficulty).data["url"] for name in genre_names() for difficulty in LEVELS]
-    assert digest(urls)[:16] == "4010875a2e822970"
+    assert digest(urls)[:16] == "bd24fb08b8832564"
 
 
 @every_genre

@@ -58,7 +58,10 @@ class Encoding:
         elif term.need == len(term.terms):
             self._spend(term.need)
             for each in term.terms:
-                self._require(each, unless)
+                if isinstance(each, int):
+                    self.solver.add((*unless, each))
+                else:
+                    self._require(each, unless)
         elif term.need > 1:
             self._spend(2 * term.need * (len(term.terms) - term.need))
             self.solver.at_least([self.literal(each) for each in term.terms], term.need, [-each for each in unless])

@@ -68,7 +68,7 @@ def arrows(canvas: Canvas, inside: int, dice: Dice) -> Given:
     grid, shaded = canvas.grid, 0
     rest = sorted(members(grid.mask & ~visited(grid, inside)), key=dice.__getitem__)
     for cell in rest:
-        if dice[cell] < 0.75 * SIDES and not grid.grown(1 << cell) & shaded:
+        if dice[cell] < 0.9 * SIDES and not grid.grown(1 << cell) & shaded:
             shaded |= 1 << cell
     clues = {}
     for cell in (each for each in rest if not shaded >> each & 1):

@@ -75,7 +75,9 @@ def slant(grid: Grid, corner: int, rising: int, falling: int) -> tuple[int, int]
 def with_slants(canvas: Canvas, laid: Slants, corners: int) -> Slants:
     grid, rng, laid = canvas.grid, canvas.rng, list(laid)
     free = grid.mask & ~sum(cells for cells, _ in laid)
-    for sizes in ((1, 2, 2, 3), (1, 1, 2), (1,)):
+    # The smallest ones are the easiest to find.
+    last = (1,) if canvas.difficulty == "easy" else (1, 2)
+    for sizes in ((1, 2, 2, 3), (1, 2, 2), last):
         for corner in rng.sample(members(corners), corners.bit_count() // 2):
             drawn = slant(grid, corner, rng.choice(sizes), rng.choice(sizes))
             if not drawn[0] & ~free:
@@ -121,5 +123,6 @@ GENRE = Genre(
         blank=lambda clue: UNKNOWN,
         density=0.07,
     ),
+    rounds=(2, 3),
     example="4/4/.mbk",
 )

@@ -80,6 +80,11 @@ def piece(canvas: Canvas, cell: int, free: int) -> int | None:
     return rectangle(canvas.grid, cell, tall, wide) if fits else None
 
 
+def changed(canvas: Canvas, pieces: list[int], cell: int) -> list[int] | None:
+    """Seldom, because moving a clue within its rectangle mends more than it spoils."""
+    return None if canvas.rng.bits(5) else retile(piece)(canvas, pieces, cell)
+
+
 def sizes(canvas: Canvas, pieces: list[int], dice: Dice) -> Given:
     return {"clues": {lowest_roll(dice, each): each.bit_count() for each in pieces}}
 
@@ -94,7 +99,7 @@ GENRE = Genre(
     url=(Spaced(),),
     file=(CLUES, Lines()),
     paper="dashed",
-    recipe=Recipe(start=lambda canvas: tile(canvas, piece), change=retile(piece), given=sizes),
+    recipe=Recipe(start=lambda canvas: tile(canvas, piece), change=changed, given=sizes),
     rounds=(0, 1),  # One round already weighs every rectangle that a clue could have.
     example="4/3/g4h23i2g1",
 )

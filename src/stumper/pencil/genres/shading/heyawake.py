@@ -37,8 +37,11 @@ Plan = tuple[int, list[int]]
 
 
 def room(canvas: Canvas, cell: int, free: int) -> int | None:
-    tall, wide = (canvas.rng.choice((1, 2, 2, 2, 3, 3, 3, 4)) for _ in range(2))
-    return rectangle(canvas.grid, cell, tall, wide) if tall * wide > 1 else None
+    tall, wide = (canvas.rng.choice((1, 2, 2, 3, 3, 3, 4, 5)) for _ in range(2))
+    # Small rooms fit anywhere, and would crowd out the rest.
+    small = canvas.difficulty == "easy" or not canvas.rng.bits(1)
+    fits = 3 < tall * wide <= len(canvas.grid.cells) // 4 or (tall * wide in (2, 3) and small)
+    return rectangle(canvas.grid, cell, tall, wide) if fits else None
 
 
 def long_runs(grid: Grid, shaded: int, joins: tuple[int, int]) -> int:
@@ -98,6 +101,12 @@ GENRE = Genre(
     url=(Walls(), Spaced(by_room=True)),
     file=(Rooms(), ROOM_CLUES, MARKS, EdgeJottings()),
     brush="checkered",
-    recipe=Recipe(start=planted, change=changed, given=counts, thinned_by=(room_count,), density=0.11),
+    recipe=Recipe(
+        start=planted,
+        change=changed,
+        given=counts,
+        thinned_by=(room_count,),
+        density=0.11,
+    ),
     example="4/4/mr8u3oh1i00g",
 )

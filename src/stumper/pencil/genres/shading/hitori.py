@@ -4,7 +4,7 @@ from stumper.pencil.clues import UNKNOWN, Clues, decimal, plain
 from stumper.pencil.constraints.kinds import Constraints, Holds
 from stumper.pencil.constraints.terms import at_most
 from stumper.pencil.genre import Genre, rule
-from stumper.pencil.grid import DIRECTIONS, members
+from stumper.pencil.grid import members
 from stumper.pencil.layers import SHADING_OVER_CLUES
 from stumper.pencil.making.recipe import Canvas, Dice, Recipe
 from stumper.pencil.making.shadings import scatter
@@ -39,10 +39,13 @@ def repeats(canvas: Canvas, plan: tuple[int, dict[int, int]], dice: Dice) -> Giv
     grid, (shaded, numbers) = canvas.grid, plan
     clues = dict(numbers)
     for cell in members(shaded):
-        seen = [numbers[other] for way in DIRECTIONS for other in grid.ray(cell, way) if other in numbers]
-        if canvas.difficulty != "easy":  # Twins with one cell between them give that cell away.
-            close = [clues.get(other) for way in DIRECTIONS for other in grid.ray(cell, way)[1:2]]
-            seen = [number for number in seen if number not in close] or seen
+        row, column = grid.position(cell)
+        lines = grid.rows[row - 1], grid.columns[column - 1]
+        seen = [numbers[other] for line in lines for other in line if other in numbers]
+        if canvas.difficulty != "easy":  # Twins with one cell between them are a gift, and so are triplets.
+            held = [[clues[other] for other in line if other in clues] for line in lines]
+            close = [clues.get(cell + 2 * step) for step in grid.steps]
+            seen = [n for n in seen if n not in close and held[0].count(n) < 2 > held[1].count(n)] or seen
         clues[cell] = seen[dice[cell] % len(seen)]
     return {"clues": clues}
 
