@@ -9,14 +9,27 @@ from stumper.core.errors import unknown
 from stumper.pencil import genres
 from stumper.pencil.genre import Genre
 
-ALIASES = {
-    "akari": "lightup",
+URL_NAMES = {"hashikake": "hashi", "lightup": "akari"}
+"""Where puzz.link writes another name in its URLs."""
+ALIASES = {alias: name for name, alias in URL_NAMES.items()} | {
+    "bag": "cave",
     "bijutsukan": "lightup",
+    "bossanova": "bosanowa",
+    "bridges": "hashikake",
+    "building": "skyscrapers",
+    "fillomino01": "fillomino",
+    "hakyukoka": "ripple",
     "heyawacky": "heyawake",
     "masyu": "mashu",
+    "numberlink": "numlin",
     "pearl": "mashu",
+    "rome": "roma",
+    "skyscraper": "skyscrapers",
     "slitherlink": "slither",
+    "snakes": "hebi",
+    "suraromu": "slalom",
     "yajirin": "yajilin",
+    "yajirin-regions": "yajilin-regions",
 }
 
 
@@ -38,6 +51,6 @@ def find_genre(name: str) -> Genre:
     folded = name.lower()
     module = _modules().get(ALIASES.get(folded, folded))
     if module is None:
-        raise unknown("genre", name[:40], [*_modules(), *ALIASES])
+        raise unknown("genre", name[:40], [*_modules(), *(each for each in ALIASES if ALIASES[each] in _modules())])
     genre: Genre = import_module(module).GENRE
     return genre

@@ -57,12 +57,11 @@ class Genre:
     file: tuple[Section, ...]
     example: str
     """A small puzzle with one solution, as the end of its URL."""
-    recipe: Recipe[Any]
+    recipe: Recipe[Any] | None = None
     rounds: tuple[int, int] = (2, 5)
     """How many rounds of moves a direct deduction follows, and a look-ahead. The supposed move is the first."""
     flags: Mapping[str, str] = field(default_factory=dict)
     """The variant flags that a URL may carry, each with its line in a file, if it has one."""
-    url_name: str = ""
     file_version: str = "pzprv3"
     square: bool = False
     """A file gives one side only."""
@@ -72,5 +71,5 @@ class Genre:
     """Rooms that follow from the size of the board."""
     paper: Literal["solid", "dashed", "dots", "crossings"] = "solid"
     """How the grid is printed. With `crossings`, its lines run through the cells."""
-    brush: Literal["free", "checkered", "rooms", "single", "domino"] = "free"
-    """What a drag of the mouse fills on puzz.link."""
+    brush: Literal["free", "checkered", "rooms", "single", "domino"] | None = None
+    """What a drag of the mouse fills on puzz.link. Only a genre that says so takes moves in mouse notation."""

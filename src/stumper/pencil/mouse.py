@@ -28,6 +28,8 @@ class Mouse:
 
     def run(self, command: str) -> None:
         name, *fields = command.split(",")
+        if not self.p.genre.brush:
+            raise Refusal("clicks and keys are not replayed in this genre, so use plain moves")
         if name == "mouse" and fields and (button := _BUTTON.fullmatch(fields[0])):
             points, length = read_points(tuple(fields[1:]))
             presses, limit = int(button[2] or 1), 200 + 8 * len(self.p.grid.cells)
@@ -133,7 +135,7 @@ class Mouse:
         shading, noting = left and not was_shaded, not left and not self._noted(first)
         if brush == "rooms" and shading and mask_of(p.rooms[p.room_of[first]]) & p.clued:
             shading, noting = False, not self._noted(first)
-        for cell in cells[: {"single": 1, "domino": 2}.get(brush) if shading else None]:
+        for cell in cells[: {"single": 1, "domino": 2}.get(brush or "") if shading else None]:
             group = p.rooms[p.room_of[cell]] if brush == "rooms" else [cell]
             taken = p.barred | (p.edges.touched(self.on) if p.genre.edges else 0)
             if shading and mask_of(group) & taken:

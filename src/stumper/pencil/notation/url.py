@@ -3,7 +3,7 @@
 import re
 
 from stumper.core.errors import InputError
-from stumper.pencil.catalog import find_genre
+from stumper.pencil.catalog import URL_NAMES, find_genre
 from stumper.pencil.genre import Genre
 from stumper.pencil.grid import grid_of
 from stumper.pencil.notation.codecs import Body
@@ -58,7 +58,8 @@ def _flags(genre: Genre, text: str, start: int) -> str:
 
 
 def write_url(p: Puzzle) -> str:
-    head = "/".join(filter(None, [p.genre.url_name or p.genre.name, p.flags, str(p.grid.width), str(p.grid.height)]))
+    name = URL_NAMES.get(p.genre.name, p.genre.name)
+    head = "/".join(filter(None, [name, p.flags, str(p.grid.width), str(p.grid.height)]))
     return f"https://puzz.link/p?{head}/{''.join(codec.write(p) for codec in p.genre.url)}"
 
 

@@ -108,5 +108,6 @@ GENRE = Genre(
         thinned_by=(visit_count,),
         density=0.11,
     ),
+    brush="free",
     example="4/4/6ogu50h1g1",
 )

@@ -226,5 +226,6 @@ GENRE = Genre(
         density=0.15,
     ),
     rounds=(4, 8),  # A beam takes two rounds to go on by one point.
+    brush="free",
     example="3/3/b211222d",
 )

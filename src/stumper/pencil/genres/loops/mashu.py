@@ -116,5 +116,6 @@ GENRE = Genre(
         density=0.25,
         symmetric=True,
     ),
+    brush="free",
     example="4/4/000i30",
 )

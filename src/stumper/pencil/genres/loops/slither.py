@@ -51,5 +51,6 @@ GENRE = Genre(
         symmetric=True,
         smallest=4,
     ),
+    brush="free",
     example="3/3/dgca",
 )

@@ -72,7 +72,6 @@ GENRE = Genre(
     marks=CellLayer("bulb", "bulb", ("*",), "* is a bulb"),
     url=(Fused(),),
     file=(Cells(clues=True, marks=True, tokens=("#",)), Jottings()),
-    url_name="akari",
     brush="single",
     recipe=Recipe(
         start=planted,

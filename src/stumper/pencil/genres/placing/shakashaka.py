@@ -124,5 +124,6 @@ GENRE = Genre(
         density=0.07,
     ),
     rounds=(2, 3),
+    brush="free",
     example="4/4/.mbk",
 )

@@ -94,5 +94,6 @@ GENRE = Genre(
         smallest=4,
         side=9,
     ),
+    brush="free",
     example="4/4/g3h24h4i3g1g",
 )

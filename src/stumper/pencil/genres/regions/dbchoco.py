@@ -231,5 +231,6 @@ GENRE = Genre(
         smallest=4,
     ),
     rounds=(1, 2),  # One round already weighs every region that a cell could be in.
+    brush="free",
     example="4/3/ps0k1j2g",
 )

@@ -150,5 +150,6 @@ GENRE = Genre(
         density=0.21,
         symmetric=True,
     ),
+    brush="free",
     example="4/3/l.lgp",
 )

@@ -101,5 +101,6 @@ GENRE = Genre(
     paper="dashed",
     recipe=Recipe(start=lambda canvas: tile(canvas, piece), change=changed, given=sizes),
     rounds=(0, 1),  # One round already weighs every rectangle that a clue could have.
+    brush="free",
     example="4/3/g4h23i2g1",
 )

@@ -155,5 +155,6 @@ GENRE = Genre(
         given=lambda canvas, plan, dice: {"walls": walls(canvas.grid, plan[1])},
     ),
     rounds=(2, 3),
+    brush="free",
     example="4/4/9m023g",
 )

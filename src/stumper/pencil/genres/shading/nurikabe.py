@@ -74,5 +74,6 @@ GENRE = Genre(
     url=(Spaced(),),
     file=(CLUES_AND_MARKS,),
     recipe=Recipe(start=sea, merit=middling, sweeps=25, change=flips(is_sea), given=sizes),
+    brush="free",
     example="4/4/1h3g2p",
 )

@@ -62,5 +62,6 @@ GENRE = Genre(
         blank=lambda clue: UNKNOWN,
         density=0.08,
     ),
+    brush="free",
     example="4/4/i3j4l2",
 )

@@ -85,5 +85,6 @@ GENRE = Genre(
     recipe=Recipe(
         start=sea, sweeps=6, change=flips(is_sea), given=all_runs, thinned_by=(ring_runs,), density=0.16, symmetric=True
     ),
+    brush="free",
     example="4/4/kajiaal",
 )
