@@ -28,3 +28,8 @@ def fill(canvas: Canvas, units: Sequence[Sequence[int]], top: int) -> dict[int, 
                 for freed in (other, *(each for each in peers[other] if each in options)):
                     options[freed] = every & ~mask_of(numbers[each] for each in peers[freed] if each in numbers)
     return numbers
+
+
+def latin(canvas: Canvas) -> dict[int, int]:
+    grid = canvas.grid
+    return fill(canvas, [*grid.rows, *grid.columns], max(grid.width, grid.height))
