@@ -17,7 +17,9 @@ from stumper.families.generating import generate
 from stumper.families.registry import family_names, find_family
 from stumper.pencil import genre_names
 
-every_family = pytest.mark.parametrize("name", family_names())
+NAMES = [name for name in family_names() if name not in genre_names() or name in ("hitori", "slither", "sudoku")]
+"""All genres share one family and one checker, and have a suite of their own."""
+every_family = pytest.mark.parametrize("name", NAMES)
 
 
 def plan(name):
@@ -64,9 +66,9 @@ def test_items_do_not_depend_on_the_hash_seed():
         " for item in generate(name, count, settings=settings)]))"
     )
     for hash_seed in "12":
-        command = [sys.executable, "-c", script, json.dumps([(name, *plan(name)) for name in family_names()])]
+        command = [sys.executable, "-c", script, json.dumps([(name, *plan(name)) for name in NAMES])]
         made = subprocess.check_output(command, env={**os.environ, "PYTHONHASHSEED": hash_seed})
-        assert [Item.from_row(row) for row in json.loads(made)] == [i for n in family_names() for i in sample(n)]
+        assert [Item.from_row(row) for row in json.loads(made)] == [i for n in NAMES for i in sample(n)]
 
 
 @every_family

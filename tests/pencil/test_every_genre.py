@@ -4,6 +4,7 @@ import random
 from contextlib import suppress
 from io import BytesIO
 from itertools import product
+from math import dist, prod
 from xml.etree import ElementTree
 
 import pytest
@@ -12,50 +13,62 @@ from PIL import Image
 from stumper.core.errors import InputError
 from stumper.families.checking import check
 from stumper.pencil import Board, genre_names
-from stumper.pencil.catalog import find_genre
 from stumper.pencil.grid import members
 from stumper.pencil.hints import open_places
 from stumper.pencil.items import puzzle_item
 from stumper.pencil.moves import move_for, place_name
 from stumper.pencil.notation.answer_grid import write_grid
-from stumper.pencil.notation.url import example_of
 from stumper.pencil.referee import Referee
-from stumper.pencil.solving import Search
-from tests.support.pencil import random_puzzle
+from stumper.pencil.solving import Search, literals
+from tests.support.pencil import bare, effort, example, loosened, scattered
 
 pytestmark = pytest.mark.parametrize("genre", genre_names())
 
 
-def example(genre):
-    p = example_of(find_genre(genre))
-    (solution,) = Search(p).solutions()
-    return p, solution
-
-
-def test_checker_and_solver_agree_on_every_filling_of_tiny_boards(genre):
-    rng, solvable, tried = random.Random(genre), 0, 0
-    while tried < 8 or solvable < 3:
-        if genre == "sudoku":
-            p, solution = example(genre)
-            p = p.with_clues({cell: p.marks.value(solution, cell) + 1 for cell in rng.sample(p.grid.cells, 12)})
-        else:
-            p = random_puzzle(genre, *rng.choice([(2, 2), (3, 2), (2, 3), (3, 3), (4, 2), (2, 4)]), rng)
-        choices = [[0, *(1 << fact for fact in members(place))] for place in open_places(p, 0, 0)]
-        if len(choices) > {"shakashaka": 4, "slither": 12}.get(genre, 10):
-            continue
-        referee, fillings = Referee(p), (p.printed + sum(each) for each in product(*choices))
+def test_checker_and_solver_agree_on_every_filling_of_a_few_places(genre):
+    rng, (p, solution) = random.Random(genre), example(genre)
+    for each in (p, *(loosened(p, rng) for _ in range(effort(2, 25)))):
+        referee, search, places = Referee(each), Search(each), list(open_places(each, 0, 0))
+        base = next(iter(scattered(each, rng, 1)), solution & each.free | each.printed)
+        # Places that lie together can often change together.
+        middle = rng.choice(places).bit_length() % p.grid.size
+        places.sort(key=lambda place: dist(*map(p.grid.position, (middle, place.bit_length() % p.grid.size))))
+        while prod(place.bit_count() + 1 for place in places) > effort(130, 1100):
+            places.pop()
+        kept = each.free & ~sum(places)
+        choices = ([0, *(1 << fact for fact in members(place))] for place in places)
+        fillings = (each.printed + (base & kept) + sum(filling) for filling in product(*choices))
         solved = {on for on in fillings if referee.report(on, 0, final=True).status == "solved"}
-        assert set(Search(p).solutions(2000)) == solved, Board(p).url
-        for on in solved:
-            known = rng.getrandbits(p.facts.bit_length()) | p.printed
-            assert referee.report(on & known, p.free & ~on & known).status != "broken"
-        solvable, tried = solvable + bool(solved), tried + 1
+        assert set(search.solutions(2000, literals(base & kept, kept & ~base))) == solved, Board(each).url
+
+
+def test_lemmas_lose_no_solution_and_no_part_of_a_solution_is_broken(genre):
+    rng, (p, _) = random.Random(genre), example(genre)
+    for each in (p, *(loosened(p, rng) for _ in range(effort(2, 25)))):
+        referee, search = Referee(each), Search(each)
+        for on in {*scattered(bare(each), rng, effort(3, 10)), *scattered(each, rng, effort(2, 10))}:
+            assert search.solve(literals(on, each.facts & ~on)) == on, Board(each, on).pzprv3()
+            assert referee.report(on, 0).status == "solved", Board(each, on).pzprv3()
+            for _ in range(effort(4, 20)):
+                known = rng.getrandbits(each.facts.bit_length()) | each.printed
+                known |= rng.getrandbits(each.facts.bit_length()) * rng.getrandbits(1)
+                part = on & known, each.free & ~on & known * rng.getrandbits(1)
+                assert referee.report(*part).status != "broken", Board(each, *part).pzprv3()
+
+
+def test_a_broken_board_says_where(genre):
+    p, solution = example(genre)
+    for fact in members(p.free & ~solution):
+        board = Board(p, solution)
+        board.play(move_for(p, fact))
+        violations = board.check(final=True).violations
+        assert violations and all(each.message and (each.cells or each.edges) for each in violations), board.pzprv3()
 
 
 def test_checking_move_by_move_agrees_with_checking_afresh(genre):
     rng, (p, _) = random.Random(genre), example(genre)
     board = Board(p)
-    for turn in range(400):
+    for turn in range(effort(50, 1000)):
         fact = rng.choice(list(members(p.free)))
         move = rng.choice([move_for(p, fact), f"empty {place_name(p, fact)}", f"clear {place_name(p, fact)}"])
         report = board.reset() if turn % 25 == 0 else board.undo() if rng.random() < 0.1 else board.play(move)
@@ -96,7 +109,7 @@ def test_every_form_of_answer_is_marked(genre):
 def test_mangled_urls_files_and_answers_are_read_or_refused(genre):
     rng, (p, solution) = random.Random(genre), example(genre)
     board, item = Board(p, solution), puzzle_item(p)
-    for source in [board.url, board.pzprv3(), write_grid(p, solution), "; ".join(board.moves())] * 100:
+    for source in [board.url, board.pzprv3(), write_grid(p, solution), "; ".join(board.moves())] * effort(10, 200):
         at = rng.randrange(len(source))
         mangled = source[:at] + rng.choice(["", *"0159agz.-+/#%,: \n²", "999"]) + source[at + rng.choice([0, 1, 9]) :]
         assert check(item, f"<answer>{mangled}</answer>").scored
@@ -104,12 +117,12 @@ def test_mangled_urls_files_and_answers_are_read_or_refused(genre):
             read = Board.load(mangled)
             assert Board.load(read.url).url == read.url
             assert Board.load(read.pzprv3()).pzprv3() == read.pzprv3()
-    with pytest.raises(InputError, match=f"character {len(board.url)}: it ends"):
-        Board.load(board.url[:-1])
+    with pytest.raises(InputError, match="the URL, character"):
+        Board.load(board.url + "!")
 
 
 def test_pictures_show_the_answers(genre):
     p, solution = example(genre)
-    bare, solved = (ElementTree.fromstring(Board(p, on).svg()) for on in (0, solution))
-    assert len(solved) >= len(bare) + (solution & p.free).bit_count()
+    blank, solved = (ElementTree.fromstring(Board(p, on).svg()) for on in (0, solution))
+    assert len(solved) >= len(blank) + (solution & p.free).bit_count()
     assert Image.open(BytesIO(Board(p, solution).png())).width > 48 * p.grid.width

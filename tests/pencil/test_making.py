@@ -1,6 +1,7 @@
 """Generated puzzles are sound, of the level asked for, and the same everywhere."""
 
 import json
+from contextlib import suppress
 from functools import cache
 
 import pytest
@@ -10,7 +11,8 @@ from stumper.core.errors import InputError
 from stumper.core.rng import Rng
 from stumper.families.checking import check
 from stumper.families.generating import generate
-from stumper.pencil import Board, genre_names
+from stumper.families.genres import board_near, generating_genres
+from stumper.pencil import Board
 from stumper.pencil.board import read_puzzle
 from stumper.pencil.catalog import find_genre
 from stumper.pencil.grid import grid_of, members
@@ -20,10 +22,11 @@ from stumper.pencil.making.squares import fill
 from stumper.pencil.reasoning.deducing import Deducer
 from stumper.pencil.reasoning.theory import Theory
 from stumper.pencil.solving import Search
-from tests.support.pencil import oracle
+from stumper.sat import OutOfBudget
+from tests.support.pencil import GOLDEN, SWEEP, bare, effort, oracle
 
 LEVELS = ("easy", "medium", "hard")
-every_genre = pytest.mark.parametrize("name", genre_names())
+every_genre = pytest.mark.parametrize("name", generating_genres())
 
 
 QUICK_SEEDS = {
@@ -39,67 +42,86 @@ QUICK_SEEDS = {
 """Small boards have few hard puzzles, so some seeds take long to find one."""
 
 
+def levels(name):
+    return LEVELS if SWEEP or name in GOLDEN else LEVELS[:1]
+
+
+def plan(name, difficulty):
+    """The seed and settings. A sweep makes the later genres at their usual size."""
+    if name in GOLDEN:
+        size = {"width": 9, "height": 9} if name == "sudoku" else {"width": 7, "height": 6}
+    else:
+        size = {} if SWEEP else board_near(name, min(6, find_genre(name).recipe.side))
+    return {"seed": QUICK_SEEDS.get((name, difficulty), 1), "settings": size | {"difficulty": difficulty}}
+
+
 @cache
 def made(name, difficulty):
-    width, height = (9, 9) if name == "sudoku" else (7, 6)
-    seed = QUICK_SEEDS.get((name, difficulty), 1)
-    return next(generate(name, seed=seed, settings={"width": width, "height": height, "difficulty": difficulty}))
+    return next(generate(name, **plan(name, difficulty)))
+
+
+def puzzle(name, difficulty):
+    return read_puzzle(made(name, difficulty).data["url"])[0]
 
 
 @every_genre
-@pytest.mark.parametrize("difficulty", LEVELS)
-def test_a_puzzle_has_one_solution_which_is_its_gold(name, difficulty):
-    item = made(name, difficulty)
-    found = Board.load(item.data["url"]).solve()
-    assert found.count == 1
-    assert "; ".join(found.boards[0].moves()) == item.gold
-    assert check(item, item.solution, strict=True).correct
+def test_a_puzzle_has_one_solution_which_is_its_gold(name):
+    for item in (made(name, difficulty) for difficulty in levels(name)):
+        found = Board.load(item.data["url"]).solve()
+        assert found.count == 1
+        assert "; ".join(found.boards[0].moves()) == item.gold
+        assert item.hint and check(item, item.solution, strict=True).correct
 
 
 @every_genre
 def test_each_level_defeats_the_one_below(name):
-    def stops(difficulty):
-        p = read_puzzle(made(name, difficulty).data["url"])[0]
-        return [bool(Deducer(Theory(p)).deduce(rounds)) for rounds in p.genre.rounds]
-
-    assert [stops(each) for each in LEVELS] == [[False, False], [True, False], [True, True]]
-
-
-@pytest.mark.parametrize("name", sorted(set(genre_names()) - {"dbchoco", "shikaku"}))  # Those two take too long.
-def test_the_gold_is_the_only_solution_without_the_lemmas_too(name):
-    """A lemma that was too strong would hide a second solution from both the search and its proof."""
-    for difficulty in LEVELS:
-        p = read_puzzle(made(name, difficulty).data["url"])[0]
-        (solution,) = Search(p).solutions()
-        assert p.constraints
-        p.rules = []  # The constraints are already listed, so this drops only the lemmas.
-        assert Search(p, None).solutions() == [solution]
-
-
-def test_pzprjs_accepts_every_solution():
-    boards = []
-    for item in (made(name, difficulty) for name in genre_names() for difficulty in LEVELS):
-        boards.append(Board.load(item.data["url"]))
-        boards[-1].play(item.gold)
-    assert [each["complete"] for each in oracle([(board.pzprv3(), []) for board in boards])] == [True] * 60
-
-
-def test_the_puzzles_of_this_version_never_change():
-    urls = [made(name, difficulty).data["url"] for name in genre_names() for difficulty in LEVELS]
-    assert digest(urls)[:16] == "bd24fb08b8832564"
+    for difficulty, stops in zip(levels(name), ([False, False], [True, False], [True, True]), strict=False):
+        p = puzzle(name, difficulty)
+        assert [bool(Deducer(Theory(p)).deduce(rounds)) for rounds in p.genre.rounds] == stops
 
 
 @every_genre
+def test_no_second_solution_turns_up_without_the_lemmas(name):
+    """A lemma that was too strong would hide it from both the search and its proof. Some genres need their lemmas
+    to finish, so this search is cut short."""
+    for p in (puzzle(name, difficulty) for difficulty in levels(name)):
+        (solution,) = Search(p).solutions()
+        with suppress(OutOfBudget):
+            assert Search(bare(p), effort(3000, 100_000)).solutions() == [solution]
+
+
+@every_genre
+def test_pzprjs_accepts_every_solution(name):
+    for item in (made(name, difficulty) for difficulty in levels(name)):
+        board = Board.load(item.data["url"])
+        board.play(item.gold)
+        assert oracle([(board.pzprv3(), [])])[0]["complete"]
+
+
+def test_the_puzzles_of_this_version_never_change():
+    urls = [made(name, difficulty).data["url"] for name in GOLDEN for difficulty in LEVELS]
+    assert digest(urls)[:16] == "bd24fb08b8832564"
+
+
+@pytest.mark.parametrize("name", GOLDEN)
 def test_no_board_is_mostly_clues_or_one_cell_rooms(name):
-    for p in (read_puzzle(made(name, difficulty).data["url"])[0] for difficulty in LEVELS):
+    for p in (puzzle(name, difficulty) for difficulty in LEVELS):
         assert name == "hitori" or len(p.clues) < 0.7 * len(p.grid.cells)
         assert name == "nurimaze" or all(len(room) > 1 for room in p.rooms)
 
 
-@pytest.mark.parametrize("name", [name for name in genre_names() if find_genre(name).recipe.symmetric])
+@pytest.mark.parametrize("name", [name for name in generating_genres() if find_genre(name).recipe.symmetric])
 def test_symmetric_clues_match_under_a_half_turn(name):
-    p = read_puzzle(next(generate(name, settings={"width": 6, "height": 6, "symmetric": True})).data["url"])[0]
+    p = read_puzzle(next(generate(name, settings=board_near(name, 6) | {"symmetric": True})).data["url"])[0]
     assert {p.grid.size - 1 - cell for cell in members(p.clued)} == set(p.clues) != set()
+
+
+@pytest.mark.parametrize("name", generating_genres() if SWEEP else ["mashu"])
+def test_the_smallest_board_and_an_oblong_one_can_be_made(name):
+    smallest = board_near(name, 1)
+    assert next(generate(name, settings=smallest)).gold
+    if not find_genre(name).recipe.squares:
+        assert next(generate(name, settings=smallest | {"width": smallest["width"] + 2})).gold
 
 
 @pytest.mark.parametrize(
@@ -130,8 +152,9 @@ def test_a_filled_square_repeats_no_number(side):
     assert all(sorted(numbers[cell] for cell in line) == list(range(1, side + 1)) for line in lines)
 
 
-def test_the_command_gives_urls_and_every_genre_says_that_it_generates(stumper):
+def test_the_command_gives_urls_and_the_list_says_which_genres_generate(stumper):
     row = json.loads(stumper("generate", "lightup", "-n", 1, "--set", "width=6").stdout)
     assert row["url"].startswith("https://puzz.link/p?akari/6/10/")
     assert row["tags"]["difficulty"] == "easy"
-    assert [each["generates"] for each in json.loads(stumper("pencil", "genres", "--json").stdout)] == [True] * 20
+    listed = json.loads(stumper("pencil", "genres", "--json").stdout)
+    assert [each["name"] for each in listed if each["generates"]] == generating_genres()

@@ -1,143 +1,122 @@
-"""The engine against Pencil Puzzle Bench's puzzles, pzpr.js's rule cases, and pzpr.js itself."""
+"""Every genre against pzpr.js's rule cases, published puzzles, and pzpr.js itself."""
 
 import random
+from functools import cache
+from pathlib import Path
 
 import pytest
 
+from stumper.core.errors import InputError
 from stumper.pencil import Board, genre_names
 from stumper.pencil.board import read_puzzle
 from stumper.pencil.grid import members
 from stumper.pencil.moves import move_for, place_name
-from tests.support.pencil import oracle, rows
+from stumper.pencil.solving import Search
+from tests.support.pencil import bare, effort, example, loosened, oracle, rows, scattered
 
-OUR_RULES = {
-    "lnBranch lnCross": "no-branch",
-    "lnDeadEnd lcDeadEnd": "no-loose-end",
-    "lnPlLoop lcDivided": "one-loop one-network",
-    "brNoLine brNoShade brNoTriangle": "not-empty",
-    "bkPassTwice": "one-visit",
-    "bkLineNe": "visit-count",
-    "bkNoLine": "every-room",
-    "cbNoLine": "no-bare-wall",
-    "bkSubLt2 bkSubGt2": "two-blocks",
-    "bdDeadEnd": "no-stray-border",
-    "bkSizeLt bkSizeGt bkSizeNe": "block-size island-size region-size",
-    "bkDifferentShape": "same-shape",
-    "lcInvDirB lcInvDirW": "one-dot",
-    "lcCurveNe": "turn-count",
-    "nmNoLine": "every-dot",
-    "csAdjacent": "shaded-apart",
-    "cuDivideRB cuDivide": "unshaded-connected",
-    "csDivide": "shaded-connected",
-    "bkShadeNe": "room-count",
-    "bkUnshadeConsecGt3": "short-runs",
-    "nmDupRow": "no-repeat line-repeat",
-    "nmSumViewNe": "view-count",
-    "nmAkariNe": "bulb-count",
-    "akariDup": "bulbs-apart",
-    "ceDark": "all-lit",
-    "cs2x2": "no-shaded-block",
-    "cu2x2": "no-unshaded-block",
-    "bkShadeGt4 bkShadeLt4 bkNoShade bkShadeGt2 bkShadeLt2": "four-per-room two-per-room",
-    "bkShadeDivide": "one-piece",
-    "bsSameShape": "unlike-neighbours",
-    "mashuWCurve": "white-straight",
-    "mashuWStNbr": "white-turn",
-    "mashuBStrig": "black-turn",
-    "mashuBCvNbr": "black-straight",
-    "mashuOnLine": "every-pearl",
-    "csGt2 csLt2": "dominoes",
-    "bkNoNum bkNumGe2": "one-clue",
-    "bkMixed": "whole-rooms",
-    "objShaded": "off-clues",
-    "cuLoop": "no-ring",
-    "routeIgnoreCP routePassDeadEnd": "route",
-    "circleNotPromontory": "circle-is-cape",
-    "nonCirclePromontory": "cape-has-circle",
-    "arBlkEdge arNotPtCnr": "arrow-at-end",
-    "ciNotOnCnr": "circle-at-bend",
-    "bkNotLshape": "l-shaped",
-    "nmTriangleGt nmTriangleLt": "triangle-count",
-    "cuNotRectx": "white-rectangles",
-    "bkNotRect": "rectangular",
-    "nmLineNe": "side-count",
-    "cxNoLine": "full-loop",
-    "bkDupNum": "box-repeat",
-    "ceNoNum": "all-filled",
-    "ceTapaNe": "ring-runs",
-    "anNoArrow anShadeNe": "arrow-count",
-    "lnOnShade": "loop-unshaded",
-    "ceEmpty": "all-used",
-    "shInside": "shaded-outside",
-}
 pytestmark = pytest.mark.parametrize("genre", genre_names())
 
 
-def of(genre, name="golden_boards"):
-    found = [row for row in rows(name) if row["type"] == genre]
-    assert found
-    return found
+def of(genre, name):
+    return [row for row in rows(name) if row["type"] == genre]
+
+
+@cache
+def our_rules(code):
+    """The rules that may stand for one of pzpr.js's failure codes."""
+    lines = [line for file in Path(__file__).with_name("codes").glob("*.txt") for line in file.read_text().splitlines()]
+    pairs = (line.partition("=")[::2] for line in lines)
+    return {rule for codes, rules in pairs if code in codes.split() for rule in rules.split()}
+
+
+def loaded(source):
+    """None for a variant that is refused by name."""
+    try:
+        return Board.load(source)
+    except InputError as error:
+        assert "variant" in str(error)
+        return None
+
+
+def assert_the_oracle_agrees(boards):
+    for board, theirs in zip(boards, oracle([(each.pzprv3(), []) for each in boards]), strict=True):
+        ours = board.check(final=True)
+        assert (ours.status == "solved") == theirs["complete"], (theirs.get("code"), ours.violations, board.pzprv3())
 
 
 def test_rule_cases_name_the_rule_and_overlap_its_cells(genre):
-    for case in of(genre, "rule_cases"):
-        report = Board.load(case["board"]).check(final=True)
+    cases = [(case, board) for case in of(genre, "rule_cases") if (board := loaded(case["board"]))]
+    assert cases
+    for case, board in cases:
+        report = board.check(final=True)
         assert report.status == ("broken" if case["expected"] else "solved"), case
         if case["expected"]:
-            ours = next(rules for codes, rules in OUR_RULES.items() if case["expected"] in codes.split()).split()
-            found = [each for each in report.violations if each.rule in ours]
-            assert found, (case["expected"], report)
+            found = [each for each in report.violations if each.rule in our_rules(case["expected"])]
+            assert found, (case["expected"], report.violations)
             theirs = {(row + 1, column + 1) for row, column in case["error_cells"]}
             assert not theirs or theirs & {cell for each in found for cell in each.cells}, (case["expected"], found)
 
 
-def test_golden_puzzles_round_trip_and_have_one_solution_that_the_oracle_accepts(genre):
-    cases = []
-    for row in of(genre):
-        board = Board.load(row["url"])
-        found = board.solve()
-        assert found.count == 1, row["url"]
-        assert found.boards[0].moves() == Board.load(row["solved"]).moves()
-        assert Board.load(board.url).pzprv3() == Board.load(row["start"]).pzprv3()
-        cases += [(found.boards[0].pzprv3(), []), (board.url, [])]
-    answers = oracle(cases)
-    assert all(each["complete"] for each in answers[::2])
-    assert [each["board"] for each in answers[1::2]] == [row["start"] for row in of(genre)]
+def test_urls_and_files_mean_what_they_mean_to_the_oracle(genre):
+    (case,) = of(genre, "url_cases")
+    assert Board.load(case["url"]).url == Board.load(case["board"]).url
+    rng, (p, _) = random.Random(genre), example(genre)
+    urls = [case["url"], *(row["url"] for row in of(genre, "more_puzzles") if loaded(row["url"]))]
+    urls += [Board(loosened(p, rng)).url for _ in range(effort(3, 40))]
+    for url in urls:
+        board = Board.load(url)
+        original, *ours = oracle([(url, []), (board.url, []), (board.pzprv3(), [])])
+        assert [each["board"] for each in ours] == [original["board"]] * 2, url
+        assert Board.load(original["board"]).pzprv3() == board.pzprv3(), url
 
 
-def test_no_part_of_a_golden_solution_is_broken_in_any_order(genre):
+def test_published_puzzles_are_solved_and_no_part_of_a_solution_is_broken(genre):
     rng = random.Random(genre)
-    for row in of(genre):
-        p, solution, _ = read_puzzle(row["solved"])
+    sources = [case["board"] for case in of(genre, "rule_cases") if not case["expected"]]
+    sources += [row["url"] for row in of(genre, "more_puzzles")[: effort(2, 100)]]
+    for p in (read_puzzle(source)[0] for source in sources if loaded(source)):
+        solution = Search(p).solve()
+        assert solution is not None, Board(p).url
+        assert_the_oracle_agrees([Board(p, solution)])
         filled = {place_name(p, fact) for fact in members(solution)}
         blanks = sorted({place_name(p, fact) for fact in members(p.free)} - filled)
-        plain = Board.load(row["solved"]).moves() + [f"empty {place}" for place in blanks]
-        for moves in (row["moves"], plain):
-            board = Board.load(row["url"])
-            for move in moves if moves is row["moves"] else rng.sample(moves, len(moves)):
-                assert board.play(move).status != "broken", (row["url"], move)
-            assert board.status == "solved", row["url"]
+        for moves in (Board(p, solution).moves(), Board(p, solution).moves() + [f"empty {each}" for each in blanks]):
+            board = Board(p)
+            for move in rng.sample(moves, len(moves)):
+                assert board.play(move).status != "broken", (board.url, move, board.check().violations)
+            assert board.status == "solved", board.url
 
 
 def test_damaged_solutions_get_the_oracles_verdict(genre):
     rng, boards = random.Random(genre), []
-    for row in of(genre):
-        p, solution, _ = read_puzzle(row["solved"])
-        board = Board(p, solution)
-        for _ in range(4):
-            board.reset()
-            facts = rng.sample(list(members(p.free)), rng.randint(0, 2))
-            for fact in facts:
-                board.play(f"clear {place_name(p, fact)}" if solution >> fact & 1 else move_for(p, fact))
-            boards.append((board.pzprv3(), board.status))
-    theirs = oracle([(text, []) for text, _ in boards])
-    assert [status == "solved" for _, status in boards] == [each["complete"] for each in theirs]
+    solved = [read_puzzle(case["board"])[:2] for case in of(genre, "rule_cases") if not case["expected"]][:1]
+    for p, solution in [example(genre), *solved]:
+        for changes in (0, *(rng.randint(1, 3) for _ in range(effort(8, 300)))):
+            boards.append(Board(p, solution))
+            for fact in rng.sample(list(members(p.free)), changes):
+                boards[-1].play(f"clear {place_name(p, fact)}" if solution >> fact & 1 else move_for(p, fact))
+    assert_the_oracle_agrees(boards)
 
 
-def test_random_clicks_drags_and_keys_do_what_they_do_in_the_oracle(genre):
-    rng, cases = random.Random(genre), []
-    url = min((row["url"] for row in of(genre)), key=len)
-    for _ in range(25):
+def test_boards_that_meet_all_rules_or_all_but_one_get_the_oracles_verdict(genre):
+    """Random damage breaks many rules at once, so it would hide one that is too strict or too lax."""
+    rng, (p, _) = random.Random(genre), example(genre)
+    boards = []
+    for each in (p, *(loosened(p, rng) for _ in range(effort(1, 15)))):
+        boards += [Board(each, on) for on in scattered(each, rng, effort(3, 10))]
+        for rule in each.rules:
+            boards += [Board(each, on) for on in scattered(bare(each, without=rule), rng, effort(2, 5))]
+    assert_the_oracle_agrees(boards)
+
+
+def test_random_clicks_drags_and_keys_do_what_they_do_in_the_oracle_or_are_refused(genre):
+    rng, cases, (p, _) = random.Random(genre), [], example(genre)
+    url = min((row["url"] for row in of(genre, "golden_boards")), key=len, default=Board(p).url)
+    if p.genre.brush is None:
+        with pytest.raises(InputError, match="mouse"):
+            Board(p).play("mouse,left,1,1")
+        return
+    for _ in range(effort(12, 100)):
         moves = []
         for _ in range(12):
             x, y = (rng.randint(0, 7) + rng.choice([0, 0, 0.5]) for _ in "xy")

@@ -8,7 +8,7 @@ from stumper.core.family import Family
 from stumper.core.item import Item
 from stumper.core.rng import Rng
 from stumper.core.settings import setting
-from stumper.pencil.catalog import find_genre
+from stumper.pencil.catalog import ALIASES, find_genre, genre_names
 from stumper.pencil.items import puzzle_item
 from stumper.pencil.making.search import make_puzzle
 from stumper.pencil.reasoning.rating import DIFFICULTIES
@@ -16,10 +16,29 @@ from stumper.pencil.reasoning.rating import DIFFICULTIES
 LARGEST = 20
 
 
-def genre_family(name: str) -> Family[Any]:
+def generating_genres() -> list[str]:
+    return [name for name in genre_names() if find_genre(name).recipe]
+
+
+def board_near(name: str, side: int) -> dict[str, object]:
+    """The settings of the square board nearest to this side that the genre can make."""
+    recipe = find_genre(name).recipe
+    assert recipe
+    sides = [each for each in recipe.squares or range(recipe.smallest, LARGEST + 1) if not (recipe.even and each % 2)]
+    nearest = min(sides, key=lambda each: abs(each - side))
+    return {"width": nearest, "height": nearest}
+
+
+def genre_family(name: str) -> Family[Any] | None:
+    if name not in ALIASES and name not in genre_names():
+        return None
     genre = find_genre(name)
-    smallest, side, can_mirror = genre.recipe.smallest, genre.recipe.side, genre.recipe.symmetric
-    squares = genre.recipe.squares
+    if not (recipe := genre.recipe):
+        raise InputError(
+            f"{name} puzzles can be checked and solved, but not generated. Give a file of their URLs as the items, "
+            "or pick a genre that generates: stumper pencil genres lists them."
+        )
+    smallest, side, can_mirror, squares = recipe.smallest, recipe.side, recipe.symmetric, recipe.squares
     sides, largest = f"one of {', '.join(map(str, squares))}", max(squares, default=LARGEST)
 
     @dataclass(frozen=True)
@@ -36,7 +55,7 @@ def genre_family(name: str) -> Family[Any]:
         def __post_init__(self) -> None:
             if squares and (self.width != self.height or self.width not in squares):
                 raise InputError(f"it cannot be {self.width} × {self.height}. Set width and height both to {sides}.")
-            if genre.recipe.even and self.width * self.height % 2:
+            if recipe.even and self.width * self.height % 2:
                 raise InputError(f"{self.width} × {self.height} is an odd number of cells. Make one side even.")
             if self.symmetric and not can_mirror:
                 raise InputError("its solution fixes where its clues go, so it cannot be symmetric. Leave that out.")
@@ -57,4 +76,4 @@ def genre_family(name: str) -> Family[Any]:
             solution="\n".join([*lines, "", item.solution or ""]),
         )
 
-    return Family(name=name, version=1, summary=f"{genre.title}. {genre.goal}", settings=Settings, make=make)
+    return Family(name=genre.name, version=1, summary=f"{genre.title}. {genre.goal}", settings=Settings, make=make)

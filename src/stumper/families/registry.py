@@ -1,7 +1,7 @@
 """Finds families and checkers by name, importing only the one asked for.
 
 A module in `builtin` is found by its file name, with `-` for `_`. It may export `FAMILY`, `CHECKER`, or
-`family(member)` for families named `module:member`. Each genre of pencil puzzle is a family.
+`family(member)` for families named `module:member`. Each pencil genre with a recipe is a family.
 Other packages use entry points.
 """
 
@@ -28,14 +28,11 @@ def _export(module: str, attribute: str) -> Any:
     return getattr(import_module(f"{builtin.__name__}.{module.replace('-', '_')}"), attribute, None)
 
 
-def _genres() -> list[str]:
-    from stumper.pencil.catalog import genre_names
-
-    return genre_names()
-
-
 def family_names() -> list[str]:
-    return sorted({*(name for name in _modules() if _export(name, "FAMILY")), *_genres(), *plugins("families")})
+    from stumper.families.genres import generating_genres
+
+    own = (name for name in _modules() if _export(name, "FAMILY"))
+    return sorted({*own, *generating_genres(), *plugins("families")})
 
 
 @cache
@@ -44,7 +41,7 @@ def find_family(name: str) -> Family[Any]:
     found: Family[Any] | None = _export(name, "FAMILY")
     if colon and (make := _export(module, "family")):
         found = make(member)
-    if not found and name in _genres():
+    if not found:
         found = import_module("stumper.families.genres").genre_family(name)
     if not found and name in plugins("families"):
         found = load_plugin("families", name)

@@ -21,6 +21,7 @@ _LADDERS: dict[str, list[dict[str, object]]] = {
     ],
 }
 _BOARDS = ((6, "easy"), (8, "easy"), (8, "medium"), (10, "medium"), (10, "hard"))
+"""The side in tenths of the genre's usual one, and the difficulty."""
 
 
 def ladder(family: Family[Any]) -> list[dict[str, object]]:
@@ -28,9 +29,12 @@ def ladder(family: Family[Any]) -> list[dict[str, object]]:
     settings = declared(family.settings)
     if family.name in _LADDERS:
         return _LADDERS[family.name]
+    from stumper.families.genres import board_near
     from stumper.pencil import genre_names
 
     if family.name in genre_names():
-        return [{"width": side, "height": side, "difficulty": difficulty} for side, difficulty in _BOARDS]
+        usual = int(str(settings["width"].default))
+        levels = [board_near(family.name, round(usual * part / 10)) | {"difficulty": level} for part, level in _BOARDS]
+        return [level for index, level in enumerate(levels) if level not in levels[:index]]
     choices = settings["difficulty"].choices if "difficulty" in settings else ()
     return [{"difficulty": choice} for choice in choices] or [{}]

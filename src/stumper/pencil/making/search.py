@@ -64,6 +64,7 @@ def make_puzzle(genre: Genre, width: int, height: int, difficulty: str, symmetri
 
 class _Maker:
     def __init__(self, genre: Genre, canvas: Canvas) -> None:
+        assert genre.recipe
         self.genre, self.recipe, self.canvas, self.difficulty = genre, genre.recipe, canvas, canvas.difficulty
         self.effort = EFFORT + EFFORT_PER_CELL * len(canvas.grid.cells)
 
