@@ -1,0 +1,1 @@
+"""Pages in the browser. Each app builds on `pages`, and is served by `serving` behind `guard`."""

@@ -1,0 +1,52 @@
+"""Real Chromium. A test fails if a page logs an error, throws, or asks for anything beyond loopback."""
+
+import re
+from contextlib import contextmanager
+
+import pytest
+
+from tests.support import needs
+
+_OUTSIDE = re.compile(r"^(?!http://127\.0\.0\.1[:/]|file:|data:|blob:)")
+_QUIET = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+
+
+@contextmanager
+def launched():
+    with needs.module("playwright.sync_api").sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=needs.program("chromium"), args=_QUIET)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def watched_page(browser, *, expected=None, **options):
+    """`options` are those of Playwright's `new_context`. `expected` is a pattern for errors that the test provokes."""
+    faults = []
+
+    def refuse(route):
+        faults.append(f"outside request: {route.request.url}")
+        route.abort()
+
+    with browser.new_context(**options) as context:
+        context.set_default_timeout(60_000)
+        context.route(_OUTSIDE, refuse)
+        context.on("console", lambda said: faults.append(said.text) if said.type == "error" else None)
+        context.on("weberror", lambda thrown: faults.append(str(thrown.error)))
+        yield context.new_page()
+    assert [fault for fault in faults if not (expected and re.search(expected, fault))] == []
+
+
+# Playwright keeps an event loop running on this thread, which other modules' tests must not meet.
+@pytest.fixture(scope="module")
+def browser():
+    needs.module("playwright.sync_api").expect.set_options(timeout=60_000)
+    with launched() as chromium:
+        yield chromium
+
+
+@pytest.fixture
+def page(browser):
+    with watched_page(browser) as opened:
+        yield opened
