@@ -11,7 +11,7 @@ class Parsed(HTMLParser):
     def __init__(self, markup):
         super().__init__()
         self.tags, self.attributes, self.text = [], set(), ""
-        self.feed(markup)
+        self.feed(str(markup))
         self.close()
 
     def handle_starttag(self, tag, attributes):
@@ -59,7 +59,26 @@ def test_the_answer_is_marked_in_prose_in_bold_and_in_a_formula():
 
 
 PIECES = [
-    *r"$ $$ \( \) \[ \] { } ** ` ``` \text{ \href{javascript:x}{ \style{a:b}{ \color{ \hspace{ \unicode{x3C} ^".split(),
+    *[
+        r"$",
+        r"$$",
+        r"\(",
+        r"\)",
+        r"\[",
+        r"\]",
+        r"{",
+        r"}",
+        r"**",
+        r"`",
+        r"```",
+        r"\text{",
+        r"\href{javascript:x}{",
+        r"\style{a:b}{",
+        r"\color{",
+        r"\hspace{",
+        r"\unicode{x3C}",
+        r"^",
+    ],
     *["<script>", '"onload="', "&lt;img&gt;", "\n", " ", "x", r"\boxed{", "</math>"],
 ]
 
