@@ -58,29 +58,8 @@ def test_the_answer_is_marked_in_prose_in_bold_and_in_a_formula():
     assert Parsed(typeset("$1$ or $42$", (8, 10))).tags == ["span", "math", "mrow", "mn", "mark", "math", "mrow", "mn"]
 
 
-PIECES = [
-    *[
-        r"$",
-        r"$$",
-        r"\(",
-        r"\)",
-        r"\[",
-        r"\]",
-        r"{",
-        r"}",
-        r"**",
-        r"`",
-        r"```",
-        r"\text{",
-        r"\href{javascript:x}{",
-        r"\style{a:b}{",
-        r"\color{",
-        r"\hspace{",
-        r"\unicode{x3C}",
-        r"^",
-    ],
-    *["<script>", '"onload="', "&lt;img&gt;", "\n", " ", "x", r"\boxed{", "</math>"],
-]
+LATEX = r"$ $$ \( \) \[ \] { } ^ \text{ \href{javascript:x}{ \style{a:b}{ \color{ \hspace{ \unicode{x3C} \boxed{"
+PIECES = [*LATEX.split(), "**", "`", "```", "<script>", '"onload="', "&lt;img&gt;", "\n", " ", "x", "</math>"]
 
 
 @settings(max_examples=200)
