@@ -1,8 +1,8 @@
 """Rules about shaded cells."""
 
 from stumper.pencil.constraints.connectivity import connected
-from stumper.pencil.constraints.kinds import Constraints, Holds
-from stumper.pencil.constraints.terms import in_sight, not_all
+from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
+from stumper.pencil.constraints.terms import exactly, implies, in_sight, not_all
 from stumper.pencil.genre import rule
 from stumper.pencil.grid import DIRECTIONS
 from stumper.pencil.puzzle import Puzzle
@@ -34,6 +34,30 @@ def shaded_connected(p: Puzzle) -> Constraints:
 @rule("The unshaded cells form one group, joined through their sides.", "Some unshaded cells are cut off from the rest")
 def unshaded_connected(p: Puzzle) -> Constraints:
     yield connected(p, shaded=False, apart=shaded_apart in p.rules)
+
+
+def no_checkerboard(p: Puzzle, fresh: Fresh) -> Constraints:
+    """A lemma for genres where two colours that cross at a corner would cut one of them in two."""
+    for block in p.grid.blocks:
+        for a, b, c, d in (block, block[::-1]):
+            yield Holds(not_all([p.shaded(a), p.unshaded(b), p.shaded(c), p.unshaded(d)]), block)
+
+
+@rule("Each shaded cell shares a side with exactly one other.", "Shaded cells do not make a domino")
+def dominoes(p: Puzzle) -> Constraints:
+    for cell, others in p.grid.neighbours.items():
+        yield Holds(implies(p.shaded(cell), exactly(1, map(p.shaded, others))))
+
+
+@rule(
+    "Each group of shaded cells, joined through their sides, is a filled rectangle or square.",
+    "A shaded group is not a rectangle",
+)
+def shaded_rectangles(p: Puzzle) -> Constraints:
+    # Any other shape has an inner corner.
+    for block in p.grid.blocks:
+        for corner in block:
+            yield Holds(not_all(p.unshaded(cell) if cell == corner else p.shaded(cell) for cell in block), block)
 
 
 @rule(

@@ -1,0 +1,79 @@
+"""Rules about groups of one colour that each belong to a clue."""
+
+from stumper.pencil.constraints.connectivity import area
+from stumper.pencil.constraints.groups import no_group, shore, wrong_size
+from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
+from stumper.pencil.constraints.terms import TRUE, exactly
+from stumper.pencil.genre import rule
+from stumper.pencil.puzzle import Puzzle
+
+
+def owned(p: Puzzle, fresh: Fresh, *, shaded: bool) -> tuple[list[Holds], dict[int, dict[int, int]]]:
+    """Lemmas: each cell of this colour is in the group of one clue. They come with each clue's possible members."""
+    own = p.shaded if shaded else p.unshaded
+    lemmas, groups = [], {}
+    for clue in p.clues:
+        within = p.grid.mask & ~p.grid.grown(p.clued ^ 1 << clue)
+        lemma, groups[clue] = area(p, fresh, clue, p.numbers.get(clue), within, lambda _, cell: own(cell))
+        lemmas.append(lemma)
+    for cell in p.grid.cells:
+        owners = [group[cell] for group in groups.values() if cell in group]
+        lemmas.append(Holds(exactly(1, [-own(cell), *owners]), [cell]))
+    return lemmas, groups
+
+
+def one_clue_each(p: Puzzle, *, shaded: bool) -> Check:
+    return no_group(
+        p,
+        shaded=shaded,
+        joined=lambda group: (group & p.clued).bit_count() > 1,
+        enclosed=lambda patch: 0 if patch & p.clued else patch,
+    )
+
+
+@rule("Each island, a group of unshaded cells, holds exactly one clue.", "An island has no clue, or several")
+def one_clue(p: Puzzle) -> Constraints:
+    yield one_clue_each(p, shaded=False)
+
+
+@rule(
+    "A number is the size of its island.",
+    "An island has the wrong size",
+    lemmas=lambda p, fresh: iter(owned(p, fresh, shaded=False)[0]),
+)
+def island_size(p: Puzzle) -> Constraints:
+    yield wrong_size(p, shaded=False)
+
+
+def counted_cells(p: Puzzle, fresh: Fresh) -> Constraints:
+    """A clue and the groups beside it are one area."""
+
+    def around(clue: int, number: int) -> Holds:
+        within = p.grid.mask & ~p.clued
+        return area(p, fresh, clue, number + 1, within, lambda _, cell: TRUE if cell == clue else p.shaded(cell))[0]
+
+    return (around(clue, number) for clue, number in p.numbers.items())
+
+
+@rule(
+    "A number is the total size of the shaded groups that share a side with its cell.",
+    "The shaded groups beside a number have too many cells or too few",
+    lemmas=counted_cells,
+)
+def size_beside(p: Puzzle) -> Constraints:
+    grid = p.grid
+
+    def total(clue: int, number: int) -> Check:
+        beside = shore(grid, 1 << clue)
+
+        def find(on: int, off: int, near: int) -> Faults:
+            if (sure := grid.reach(beside, on & grid.mask)).bit_count() > number:
+                yield Fault(1 << clue | sure, sure)
+            elif (possible := grid.reach(beside, grid.mask & ~off)).bit_count() < number:
+                yield Fault(1 << clue | possible, 0, shore(grid, possible | 1 << clue))
+
+        # One of the cells that first break it lies within this many steps.
+        layers = zip(range(number + 2), grid.layers(1 << clue, grid.mask), strict=False)
+        return Check(find, sum(layer for _, layer in layers), [clue])
+
+    return (total(clue, number) for clue, number in p.numbers.items())
