@@ -1,0 +1,122 @@
+"""Dominion: dominoes wall off a region for each letter."""
+
+from collections.abc import Iterator
+from string import ascii_lowercase, ascii_uppercase
+
+from stumper.pencil.clues import UNKNOWN, numbers, plain
+from stumper.pencil.constraints.connectivity import lowest
+from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
+from stumper.pencil.constraints.regions import numbers_in
+from stumper.pencil.constraints.terms import FALSE, TRUE, all_of, any_of, exactly, implies
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import mask_of, members
+from stumper.pencil.layers import SHADING
+from stumper.pencil.making.recipe import SIDES, Canvas, Dice, Recipe, lowest_roll
+from stumper.pencil.notation.codecs import Spaced
+from stumper.pencil.notation.sections import CLUES, MARKS
+from stumper.pencil.puzzle import Given, Puzzle
+from stumper.pencil.rules.diagonals import halo
+
+LETTERS = {UNKNOWN: UNKNOWN, **dict(enumerate(ascii_uppercase + ascii_lowercase, 1))}
+
+
+def labels(p: Puzzle, fresh: Fresh) -> Constraints:
+    has: dict[int, dict[int, int]] = {cell: {} for cell in p.grid.cells}
+    for letter in set(p.numbers.values()):
+        own = mask_of(cell for cell, each in p.numbers.items() if each == letter)
+        for cell in members(p.grid.reach(own, p.grid.mask & ~p.grid.grown(mask_of(p.numbers) & ~own))):
+            has[cell][letter] = TRUE if own >> cell & 1 else fresh()
+    for cell, letters in has.items():
+        spreads = (
+            any_of([-label, p.shaded(other), has[other].get(letter, FALSE)])
+            for letter, label in letters.items()
+            for other in p.grid.neighbours[cell]
+        )
+        yield Holds(all_of([exactly(1, [p.shaded(cell), *letters.values()]), *spreads]), [cell])
+
+
+@rule("Each shaded cell shares a side with exactly one other.", "Shaded cells do not make a domino")
+def dominoes(p: Puzzle) -> Constraints:
+    for cell, others in p.grid.neighbours.items():
+        yield Holds(implies(p.shaded(cell), exactly(1, map(p.shaded, others))))
+
+
+@rule(
+    "A region, a group of unshaded cells, never holds two different letters.", "A region mixes letters", lemmas=labels
+)
+def one_letter(p: Puzzle) -> Constraints:
+    def find(on: int, off: int, near: int) -> Faults:
+        for region in p.grid.groups(off, near):
+            if len(set(numbers_in(p, region))) > 1:
+                yield Fault(region, 0, region)
+
+    yield Check(find)
+
+
+@rule("Every region holds a letter, and all the copies of a letter are in one region.", "A region is cut off")
+def whole_regions(p: Puzzle) -> Constraints:
+    grid, lettered = p.grid, mask_of(p.numbers)
+    copies = {letter: mask_of(cell for cell in p.numbers if p.numbers[cell] == letter) for letter in p.numbers.values()}
+
+    def find(on: int, off: int, near: int) -> Faults:
+        for region in grid.groups(grid.mask & ~on):
+            wall = grid.grown(region) & on
+            if apart := sum(cells for cells in copies.values() if 0 != cells & region != cells):
+                yield Fault(region | apart, wall)
+            elif region & off and not region & lettered:
+                yield Fault(region, wall, lowest(region & off))
+
+    def suspects(on: int, off: int) -> Iterator[int]:
+        return members(halo(grid, on) & ~on & ~off)
+
+    yield Check(find, suspects=suspects)
+
+
+def packed(canvas: Canvas, shaded: int = 0) -> int:
+    grid = canvas.grid
+    for a, b in canvas.rng.shuffled(grid.pairs):
+        if not grid.grown(1 << a | 1 << b) & shaded:
+            shaded |= 1 << a | 1 << b
+    return shaded
+
+
+def repacked(canvas: Canvas, shaded: int, cell: int) -> int:
+    grid = canvas.grid
+    return packed(canvas, shaded & ~grid.grown(halo(grid, 1 << cell) & shaded))
+
+
+def needed(canvas: Canvas, shaded: int) -> int:
+    """A domino inside one region could be left out, and tiny regions give the game away."""
+    grid = canvas.grid
+    regions = list(grid.groups(grid.mask & ~shaded))
+    once = twice = 0
+    for region in regions:
+        touched = grid.grown(grid.grown(region) & shaded) & shaded
+        once, twice = once | touched, twice | once & touched
+    return -3 * (shaded & ~twice).bit_count() - 3 * sum(region.bit_count() < 3 for region in regions)
+
+
+def letters(canvas: Canvas, shaded: int, dice: Dice) -> Given:
+    regions = list(canvas.grid.groups(canvas.grid.mask & ~shaded))[: len(LETTERS) - 1]
+    return {
+        "clues": {
+            cell: letter
+            for letter, region in enumerate(regions, 1)
+            for cell in members(region)
+            if dice[cell] < SIDES // 4 or cell == lowest_roll(dice, region)
+        }
+    }
+
+
+GENRE = Genre(
+    name="dominion",
+    title="Dominion",
+    goal="Shade some cells, but none with a clue.",
+    rules=(dominoes, one_letter, whole_regions),
+    clues=numbers(1, 52, lambda clue: plain(LETTERS[clue]), "? is an unshaded cell, and counts as no letter"),
+    marks=SHADING,
+    url=(Spaced(),),
+    file=(CLUES, MARKS),
+    recipe=Recipe(start=packed, change=repacked, merit=needed, sweeps=6, given=letters),
+    example="4/4/h1h2h2g3i3g",
+)

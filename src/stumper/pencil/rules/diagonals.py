@@ -1,0 +1,58 @@
+"""Cells that meet at corners. A chain is a group of cells joined through their sides or corners."""
+
+from collections.abc import Iterator
+
+from stumper.pencil.constraints.connectivity import lowest
+from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
+from stumper.pencil.constraints.terms import not_all
+from stumper.pencil.genre import rule
+from stumper.pencil.grid import Grid, members
+from stumper.pencil.puzzle import Puzzle
+
+
+def at_corners(grid: Grid, cells: int) -> int:
+    """The cells one diagonal step from these."""
+    across = cells << 1 | cells >> 1
+    return (across << grid.stride | across >> grid.stride) & grid.mask
+
+
+def halo(grid: Grid, cells: int) -> int:
+    """The cells, and those that touch them at a side or a corner."""
+    cells |= cells << 1 | cells >> 1
+    return (cells | cells << grid.stride | cells >> grid.stride) & grid.mask
+
+
+def chains(grid: Grid, cells: int, seeds: int = -1) -> Iterator[int]:
+    """The chains of these cells that hold the seeds."""
+    seeds &= cells
+    while chain := lowest(seeds):
+        while (grown := halo(grid, chain) & cells) != chain:
+            chain = grown
+        yield chain
+        seeds &= ~chain
+
+
+def no_chequer(p: Puzzle, fresh: Fresh | None = None) -> Constraints:
+    """No 2 × 2 block has just two opposite cells shaded. It is a lemma wherever both colours are connected."""
+    for a, b, c, d in p.grid.blocks:
+        yield Holds(not_all([p.shaded(a), p.unshaded(b), p.shaded(c), p.unshaded(d)]))
+        yield Holds(not_all([p.unshaded(a), p.shaded(b), p.unshaded(c), p.shaded(d)]))
+
+
+@rule("The shaded cells are all joined, through their sides or corners.", "Some shaded cells are cut off from the rest")
+def one_chain(p: Puzzle) -> Constraints:
+    grid = p.grid
+
+    def find(on: int, off: int, near: int) -> Faults:
+        parts = sorted(chains(grid, grid.mask & ~off, on), key=int.bit_count)
+        for part in parts[:-1]:
+            other = lowest(parts[-1] & on)
+            yield Fault(part & on | other, lowest(part & on) | other, halo(grid, part) & ~part)
+
+    def suspects(on: int, off: int) -> Iterator[int]:
+        undecided = grid.mask & ~on & ~off
+        yield from (-cell for cell in members(undecided & halo(grid, off)))
+        if on:
+            yield from members(undecided & ~sum(chains(grid, grid.mask & ~off, on)))
+
+    yield Check(find, suspects=suspects)
