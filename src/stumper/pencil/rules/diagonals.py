@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from stumper.pencil.constraints.connectivity import lowest
-from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
-from stumper.pencil.constraints.terms import not_all
+from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults
 from stumper.pencil.genre import rule
 from stumper.pencil.grid import Grid, members
 from stumper.pencil.puzzle import Puzzle
@@ -30,13 +29,6 @@ def chains(grid: Grid, cells: int, seeds: int = -1) -> Iterator[int]:
             chain = grown
         yield chain
         seeds &= ~chain
-
-
-def no_chequer(p: Puzzle, fresh: Fresh | None = None) -> Constraints:
-    """No 2 × 2 block has just two opposite cells shaded. It is a lemma wherever both colours are connected."""
-    for a, b, c, d in p.grid.blocks:
-        yield Holds(not_all([p.shaded(a), p.unshaded(b), p.shaded(c), p.unshaded(d)]))
-        yield Holds(not_all([p.unshaded(a), p.shaded(b), p.unshaded(c), p.shaded(d)]))
 
 
 @rule("The shaded cells are all joined, through their sides or corners.", "Some shaded cells are cut off from the rest")

@@ -5,9 +5,10 @@ from string import ascii_lowercase, ascii_uppercase
 
 from stumper.pencil.clues import UNKNOWN, numbers, plain
 from stumper.pencil.constraints.connectivity import lowest
+from stumper.pencil.constraints.groups import no_group
 from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
 from stumper.pencil.constraints.regions import numbers_in
-from stumper.pencil.constraints.terms import FALSE, TRUE, all_of, any_of, exactly, implies
+from stumper.pencil.constraints.terms import FALSE, TRUE, all_of, any_of, exactly
 from stumper.pencil.genre import Genre, rule
 from stumper.pencil.grid import mask_of, members
 from stumper.pencil.layers import SHADING
@@ -16,6 +17,7 @@ from stumper.pencil.notation.codecs import Spaced
 from stumper.pencil.notation.sections import CLUES, MARKS
 from stumper.pencil.puzzle import Given, Puzzle
 from stumper.pencil.rules.diagonals import halo
+from stumper.pencil.rules.shading import dominoes
 
 LETTERS = {UNKNOWN: UNKNOWN, **dict(enumerate(ascii_uppercase + ascii_lowercase, 1))}
 
@@ -35,22 +37,11 @@ def labels(p: Puzzle, fresh: Fresh) -> Constraints:
         yield Holds(all_of([exactly(1, [p.shaded(cell), *letters.values()]), *spreads]), [cell])
 
 
-@rule("Each shaded cell shares a side with exactly one other.", "Shaded cells do not make a domino")
-def dominoes(p: Puzzle) -> Constraints:
-    for cell, others in p.grid.neighbours.items():
-        yield Holds(implies(p.shaded(cell), exactly(1, map(p.shaded, others))))
-
-
 @rule(
     "A region, a group of unshaded cells, never holds two different letters.", "A region mixes letters", lemmas=labels
 )
 def one_letter(p: Puzzle) -> Constraints:
-    def find(on: int, off: int, near: int) -> Faults:
-        for region in p.grid.groups(off, near):
-            if len(set(numbers_in(p, region))) > 1:
-                yield Fault(region, 0, region)
-
-    yield Check(find)
+    yield no_group(p, shaded=False, joined=lambda region: len(set(numbers_in(p, region))) > 1)
 
 
 @rule("Every region holds a letter, and all the copies of a letter are in one region.", "A region is cut off")

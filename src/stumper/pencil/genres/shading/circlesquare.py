@@ -1,0 +1,88 @@
+"""Circles and Squares: one wall, with square holes."""
+
+from stumper.pencil.constraints.kinds import Constraints, Holds
+from stumper.pencil.constraints.terms import FALSE, not_all
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import DOWN, RIGHT
+from stumper.pencil.layers import SHADING_OVER_CLUES
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.making.shadings import blocks_in, is_joined
+from stumper.pencil.making.tilings import rectangle
+from stumper.pencil.notation.codecs import Packed
+from stumper.pencil.notation.sections import CLUES, MARKS
+from stumper.pencil.puzzle import Given, Puzzle
+from stumper.pencil.rules.circles import BLACK, CIRCLES, WHITE, circle_colour
+from stumper.pencil.rules.shading import no_shaded_block, shaded_connected
+
+
+@rule("Each group of unshaded cells, joined through their sides, is a filled square.", "A group is not a square")
+def unshaded_squares(p: Puzzle) -> Constraints:
+    grid = p.grid
+    # Any shape but a rectangle has an inner corner.
+    for block in grid.blocks:
+        for corner in block:
+            yield Holds(not_all(p.shaded(cell) if cell == corner else p.unshaded(cell) for cell in block), block)
+
+    def is_open(cell: int) -> int:
+        return p.unshaded(cell) if cell in grid.inside else FALSE
+
+    # From its upper left corner, a square's two sides end together.
+    for cell in grid.cells:
+        sides = [is_open(cell), -is_open(cell - 1), -is_open(cell - grid.stride)]
+        for far in range(1, min(len(grid.ray(cell, RIGHT)), len(grid.ray(cell, DOWN))) + 2):
+            right, down = is_open(cell + far), is_open(cell + far * grid.stride)
+            yield Holds(not_all([*sides, right, -down]), [cell])
+            yield Holds(not_all([*sides, -right, down]), [cell])
+            sides += [right, down]
+
+
+def with_hole(canvas: Canvas, shaded: int, cell: int, *, evict: bool) -> int | None:
+    """Cut a square round a cell. With `evict`, the holes in its way are filled in."""
+    grid, side = canvas.grid, canvas.rng.choice([1, 1, 2, 2, 2, 3, 3, 4])
+    row, column = (each - canvas.rng.below(side) for each in grid.position(cell))
+    if not (grid.at(row, column) and grid.at(row + side - 1, column + side - 1)):
+        return None
+    hole = rectangle(grid, grid.cell(row, column), side, side)
+    in_way = grid.reach(grid.grown(hole), grid.mask & ~shaded)
+    shaded = (shaded | in_way) & ~hole
+    return shaded if (evict or not in_way) and shaded and is_joined(grid, shaded) else None
+
+
+def recut(canvas: Canvas, shaded: int, cell: int) -> int:
+    """Cut a hole, and then more until no 2 × 2 block is left."""
+    shaded = with_hole(canvas, shaded, cell, evict=True) or shaded
+    while blocks := blocks_in(canvas.grid, shaded):
+        cell = canvas.pick(rectangle(canvas.grid, canvas.pick(blocks), 2, 2))
+        shaded = with_hole(canvas, shaded, cell, evict=not canvas.rng.bits(6)) or shaded
+    return shaded
+
+
+def few_holes(canvas: Canvas, shaded: int) -> int:
+    return -sum(1 for _ in canvas.grid.groups(canvas.grid.mask & ~shaded))
+
+
+def circles(canvas: Canvas, shaded: int, dice: Dice) -> Given:
+    return {"clues": {cell: BLACK if shaded >> cell & 1 else WHITE for cell in canvas.grid.cells}}
+
+
+GENRE = Genre(
+    name="circlesquare",
+    title="Circles and Squares",
+    goal="Shade some cells.",
+    rules=(circle_colour, no_shaded_block, shaded_connected, unshaded_squares),
+    clues=CIRCLES,
+    marks=SHADING_OVER_CLUES,
+    url=(Packed("clues", (WHITE, BLACK), 3),),
+    file=(CLUES, MARKS),
+    recipe=Recipe(
+        start=lambda canvas: recut(canvas, canvas.grid.mask, canvas.pick(canvas.grid.mask)),
+        change=recut,
+        merit=few_holes,
+        sweeps=1,
+        given=circles,
+        thinned_by=(circle_colour,),
+        density=0.25,
+        symmetric=True,
+    ),
+    example="5/5/b030f0010",
+)
