@@ -60,7 +60,9 @@ def _pencil_picture(p: "Puzzle") -> Picture:
     if has_rooms:
         # A room's number is written in its first cell, which is another cell once the board is turned.
         labels |= {each: str(number) for cell, number in p.numbers.items() for each in p.rooms[p.room_of[cell]]}
-    cells = {grid.position(cell): "g" * (p.grey >> cell & 1) + labels.get(cell, "") for cell in grid.cells}
+    cells = {
+        grid.position(cell): "g" * (p.cells_with("grey") >> cell & 1) + labels.get(cell, "") for cell in grid.cells
+    }
     walls = [(grid.position(a), grid.position(b)) for a, b in p.walls if p.room_of[a] != p.room_of[b]]
     return _picture(cells, walls)
 

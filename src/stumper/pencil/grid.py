@@ -127,6 +127,19 @@ class Grid:
             found.append(cell)
         return found
 
+    def outside(self, side: int) -> list[int]:
+        """The margin along one side: a place for each column or row."""
+        along = (self.rows[0], self.rows[-1], self.columns[0], self.columns[-1])[side]
+        return [cell + self.steps[side] for cell in along]
+
+    def side_of(self, margin: int) -> int:
+        row, column = self.position(margin)
+        return UP if row == 0 else DOWN if row > self.height else LEFT if column == 0 else RIGHT
+
+    def facing(self, margin: int) -> list[int]:
+        """The row or column of a place in the margin, nearest cell first."""
+        return self.ray(margin, self.side_of(margin) ^ 1)
+
     def grown(self, cells: int) -> int:
         """The cells, and those that share a side with them."""
         return (cells | cells << 1 | cells >> 1 | cells << self.stride | cells >> self.stride) & self.mask

@@ -38,6 +38,8 @@ def find_hint(p: Puzzle, report: Report, history: list[tuple[int, int]], budget:
         solution = search.solve(literals(on, off))
         if solution is None:
             return _mistake(p, report, history, search)
+        if p.genre.implied:
+            on, off = p.genre.implied(p, on, off)
         step = direct_step(p, on, off, solution) or searched_step(p, on, off, solution, budget)
     except OutOfBudget:
         return Hint("none", ("The solver's budget ran out. Try a larger one.",))
@@ -81,12 +83,7 @@ def _mistake(p: Puzzle, report: Report, history: list[tuple[int, int]], search: 
 
 def open_places(p: Puzzle, on: int, off: int) -> Iterator[int]:
     """Each undecided cell or edge, as the mask of its facts."""
-    undecided = p.free & ~on & ~off
-    if p.genre.marks:
-        stacks = (p.marks.stack << cell for cell in p.grid.cells)
-        yield from (stack & undecided for stack in stacks if stack & undecided and not stack & on)
-    if p.genre.edges:
-        yield from (1 << fact for fact in members(undecided & p.edges.all))
+    return (place & ~off for place in p.places() if place & ~off and not place & on)
 
 
 def direct_step(p: Puzzle, on: int, off: int, solution: int) -> tuple[int, list[Reason]] | None:

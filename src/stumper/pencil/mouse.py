@@ -68,9 +68,9 @@ class Mouse:
                 self._cross_out(points[:1] if marks else points)
             else:
                 self._paint(left, points)
-        elif marks and marks.glyph == "number":
+        elif marks and marks.verb == "write":
             self._select(left, points[0])
-        elif marks and marks.glyph == "triangle" and left:
+        elif marks and marks.verb == "triangle" and left:
             self._triangle(points)
         else:
             self._paint(left, points)
@@ -208,7 +208,7 @@ class Mouse:
 
     def _type(self, key: str) -> None:
         p, (cell, noting, typed) = self.p, self.cursor
-        if not (p.genre.marks and p.genre.marks.glyph == "number"):
+        if not (p.genre.marks and p.genre.marks.verb == "write"):
             return
         if step := dict(zip(("up", "down", "left", "right"), p.grid.steps, strict=True)).get(key):
             self.cursor = cell + step if cell + step in p.grid.inside else cell, noting, typed

@@ -1,6 +1,7 @@
 """Moves in plain words. Each sets some places to stated values, so making it twice changes nothing more."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -27,17 +28,24 @@ class Refusal(Exception):
     """Why a move cannot be made."""
 
 
+def listing(values: Sequence[str], gap: str) -> str:
+    return gap.join(values if len(values) <= 26 else [*values[:3], "…", *values[-3:]])
+
+
 def syntax(p: Puzzle) -> list[str]:
     """An example of each move, with what it does."""
     marks, edges, lines = p.genre.marks, p.genre.edges, []
-    if marks and len(values := p.marks.values) > 1:
-        lines.append(f"`{marks.verb} r2c3 {values[0]}` puts one of {', '.join(values)} in row 2, column 3")
+    if marks and p.marks.named:
+        values = p.marks.values
+        lines.append(f"`{marks.verb} r2c3 {values[0]}` puts one of {listing(values, ', ')} in row 2, column 3")
     elif marks:
         does = "shades the cell" if marks.verb == "shade" else f"puts a {marks.verb}"
         lines.append(f"`{marks.verb} r2c3` {does} in row 2, column 3, and may list several cells")
     if edges and edges.kind == "border":
         lines.append("`border r1c1-r1c2` draws the border between two neighbouring cells, and may list several")
         lines.append("`region r1c1 r1c2 r2c1` draws borders round these cells; `r1c1:r2c3` names a rectangle of cells")
+    elif edges and edges.bridges:
+        lines.append("`bridge r1c1-r1c4 2` joins the islands in these two cells with 2 bridges; the count is 1 or 2")
     elif edges:
         nodes = "dots" if edges.kind == "lattice" else "cells"
         lines.append(f"`line r1c1-r1c3-r2c3` draws a path through these {nodes}, straight from each to the next")
@@ -58,11 +66,14 @@ def parse_move(p: Puzzle, move: str) -> Edit:
     paths, words = _arguments(p, rest)
     if marks and verb == marks.verb:
         return _place(p, _cells(p, paths), words)
+    count = words.pop() if words and verb == "bridge" and words[-1] in ("1", "2") else "1"
     if words:
         raise Refusal(f"{words[0][:20]!r} is not a place")
     if verb == "region":
         cells = _cells(p, paths)
         outline = p.edges.boundary(cells)
+        if p.edges.inside(cells) & p.printed:
+            raise Refusal("a printed border runs through it")
         return Edit(outline | p.edges.inside(cells), outline)
     if erasing:
         lone = [path for path in paths if len(path) == 1]
@@ -74,10 +85,13 @@ def parse_move(p: Puzzle, move: str) -> Edit:
         return Edit(touched, 0, touched if verb == "empty" else 0)
     if all(len(path) == 1 for path in paths) and (verb == "line" or len(paths) == 2):
         paths = [[path[0] for path in paths]]
-    drawn = _edges(p, paths)
-    if drawn & p.barred:
-        raise Refusal("a line cannot enter a cell with a clue")
-    return Edit(drawn, drawn)
+    touched = _edges(p, paths)
+    if touched & p.barred:
+        raise Refusal(
+            "a line cannot enter a cell with a clue" if p.edges.touched(touched) & p.clued else "a line cannot go there"
+        )
+    drawn = (touched & p.edges.join(p.edges.right, p.edges.down)) << (2 * p.grid.size if count == "2" else 0)
+    return Edit(touched, drawn, touched & ~drawn)
 
 
 def verbs(p: Puzzle) -> list[str]:
@@ -123,12 +137,15 @@ def _cells(p: Puzzle, paths: list[list[int]]) -> int:
 
 
 def _place(p: Puzzle, cells: int, words: list[str]) -> Edit:
-    marks, value = p.marks, " ".join(words).upper()
-    if value not in (marks.values if len(marks.values) > 1 else ("",)):
-        raise Refusal(f"{value[:20]!r} cannot go in a cell" if value else "the value is missing")
-    touched, on = cells * marks.stack, cells << marks.fact(0, marks.values.index(value) if value else 0)
-    if on & p.barred:
-        raise Refusal(f"{p.grid.name(next(members(p.cells_of(on & p.barred))))} holds a clue")
+    marks, value = p.marks, " ".join(words)
+    if value not in marks.spoken:
+        raise Refusal(f"{value.upper()[:20]!r} cannot go in a cell" if value else "the value is missing")
+    touched, on = cells * marks.stack, cells << marks.fact(0, marks.spoken[value])
+    if barred := on & marks.barred:
+        cell = next(members(p.cells_of(barred)))
+        raise Refusal(
+            f"{p.grid.name(cell)} " + ("holds a clue" if cell in p.clues else f"cannot take {value or 'that'}")
+        )
     return Edit(touched, on, touched & ~on)
 
 
@@ -143,24 +160,29 @@ def _edges(p: Puzzle, paths: list[list[int]]) -> int:
             step = 1 if level else p.grid.stride
             if not p.genre.edges or a == b or (b - a) % step or (p.edges.layer.kind == "border" and b - a != step):
                 raise Refusal(f"no edge or straight line joins {p.grid.name(a)} and {p.grid.name(b)}")
+            first = p.edges.base + (0 if level else p.grid.size)
+            if p.edges.layer.bridges and not (a in p.clues and b in p.clues and p.edges.extent(first + a) == (a, b)):
+                raise Refusal(f"{p.grid.name(a)} and {p.grid.name(b)} are not two islands with only water between")
             for node in range(a, b, step):
-                found |= 1 << p.edges.base + node + (0 if level else p.grid.size)
-    return found
+                found |= p.edges.stack << first + node
+    return found and found & p.edges.all
 
 
 def place_name(p: Puzzle, fact: int) -> str:
     if p.genre.edges and fact >= p.edges.base:
-        return "-".join(map(p.grid.name, p.edges.ends(fact)))
+        return "-".join(map(p.grid.name, p.edges.extent(fact)))
     return p.grid.name(fact % p.grid.size)
 
 
 def move_for(p: Puzzle, fact: int) -> str:
     """The move that makes one fact true."""
     if p.genre.edges and fact >= p.edges.base:
-        return f"{p.edges.layer.verb} {place_name(p, fact)}"
-    value = f" {p.marks.values[(fact - p.marks.base) // p.grid.size]}" if len(p.marks.values) > 1 else ""
+        count = f" {1 + (fact - p.edges.base) // (2 * p.grid.size)}" if p.edges.layer.bridges else ""
+        return f"{p.edges.layer.verb} {place_name(p, fact)}{count}"
+    value = f" {p.marks.values[(fact - p.marks.base) // p.grid.size]}" if p.marks.named else ""
     return f"{p.marks.layer.verb} {place_name(p, fact)}{value}"
 
 
 def moves_for(p: Puzzle, on: int) -> list[str]:
-    return [move_for(p, fact) for fact in sorted(members(on & p.free), key=lambda fact: fact % p.grid.size)]
+    facts = members(on & p.open & ~(p.edges.followers if p.genre.edges else 0))
+    return [move_for(p, fact) for fact in sorted(facts, key=lambda fact: fact % p.grid.size)]

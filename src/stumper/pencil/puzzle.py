@@ -1,17 +1,18 @@
 """A puzzle: a genre, a grid and its clues. It never changes."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 from stumper.core.errors import InputError
+from stumper.pencil.clues import WHOLE
 from stumper.pencil.constraints.kinds import Check, Constraint, Constraints, Fault, Faults
 from stumper.pencil.genre import Genre, Rule, rule
 from stumper.pencil.grid import Grid, grid_of, mask_of, members
-from stumper.pencil.layers import Edges, Marks
+from stumper.pencil.layers import Bridges, Edges, Marks
 
 Given = dict[str, dict[Any, Any]]
-"""Clue layers by name: `clues` and `grey` by cell, and `walls` by pair of cells, the lower first."""
+"""Clue layers by name: each of the genre's by place, and `walls` by pair of cells, the lower first."""
 
 
 class Puzzle:
@@ -24,23 +25,44 @@ class Puzzle:
         self.given = {name: dict(sorted(layer.items())) for name, layer in given.items() if layer}
         self.clues: dict[int, Any] = self.given.get("clues", {})
         self.walls = self.given.get("walls", {}).keys()
-        self.grey = mask_of(self.given.get("grey", ()))
+        self._masks: dict[str, int] = {}
         self.clued = mask_of(self.clues)
+        self.holes = mask_of(
+            cell
+            for name, layer in genre.clue_layers.items()
+            if layer.hole
+            for cell, clue in self.layer(name).items()
+            if layer.hole(clue)
+        )
+        for name, layer in genre.layers.items():
+            if layer.on in ("board", "bank") and name not in self.given:
+                raise InputError(f"this {genre.name} does not give its {name}. Save it again.")
         if objection := genre.objection(self):
             raise InputError(objection)
-        self.facts = self.barred = self.printed = 0
-        """Every fact; those that clues make false; those that clues make true."""
+        self.facts = self.barred = self.printed = self.notes = 0
+        """Every fact; those that clues make false; those that clues make true; optional ones, apart from those."""
         if genre.marks:
-            self.marks = marks = Marks(genre.marks, grid, self.clued)
-            if genre.marks.glyph == "number":
-                self.printed = mask_of(marks.fact(cell, number - 1) for cell, number in self.numbers.items())
-                marks.barred &= ~self.printed
-            self.facts, self.barred = marks.all, marks.barred
+            self.marks = marks = Marks(genre.marks, self)
+            if genre.marks.optional:
+                self.notes = marks.all & ~marks.barred
+            else:
+                self.facts, self.barred, self.printed = marks.all, marks.barred, marks.printed
         if genre.edges:
-            self.edges = Edges(genre.edges, grid, self.clued, self.marks.end if genre.marks else grid.size)
+            base = self.marks.end if genre.marks else grid.size
+            self.edges = (Bridges if genre.edges.bridges else Edges)(genre.edges, self, base)
             self.facts |= self.edges.all
             self.barred |= self.edges.barred
+            self.printed |= self.edges.printed
+        if genre.settled:
+            printed, barred = genre.settled(self)
+            self.printed, self.barred = self.printed | printed, (self.barred | barred) & ~printed
+            if genre.marks:
+                self.marks.barred = self.marks.all & self.barred if not self.notes else self.marks.barred
+            if genre.edges:
+                self.edges.bar(barred)
         self.free = self.facts & ~self.barred & ~self.printed
+        self.open = self.free | self.notes
+        """What a move may change."""
 
     @classmethod
     def build(
@@ -51,7 +73,6 @@ class Puzzle:
         clues: Mapping[tuple[int, int], Any] | None = None,
         *,
         rooms: Sequence[Sequence[Hashable]] = (),
-        grey: Iterable[tuple[int, int]] = (),
         flags: str = "",
     ) -> "Puzzle":
         """A puzzle from clues by (row, column), counted from 1. `rooms` has a label for each cell, row by row."""
@@ -68,12 +89,24 @@ class Puzzle:
         given: Given = {
             "clues": {cell(position): value for position, value in (clues or {}).items()},
             "walls": walls_between(grid, [label for row in rooms for label in row]) if rooms else {},
-            "grey": dict.fromkeys(map(cell, grey), True),
         }
         return cls(genre, grid, given, flags)
 
     def with_clues(self, clues: Mapping[int, Any]) -> "Puzzle":
         return Puzzle(self.genre, self.grid, {**self.given, "clues": dict(clues)}, self.flags)
+
+    def layer(self, name: str) -> dict[Any, Any]:
+        return self.given.get(name, {})
+
+    def setting(self, name: str) -> Any:
+        """The clue of a layer that is about the whole board."""
+        return self.given[name][WHOLE]
+
+    def cells_with(self, name: str) -> int:
+        """The cells or corners that have a clue of this layer."""
+        if name not in self._masks:
+            self._masks[name] = mask_of(self.layer(name))
+        return self._masks[name]
 
     @cached_property
     def numbers(self) -> dict[int, int]:
@@ -102,6 +135,27 @@ class Puzzle:
     def constraints(self) -> list[tuple[Rule, Constraint]]:
         return [(each, made) for each in (*self.rules, off_clues, not_empty) for made in each.expand(self)]
 
+    def places(self) -> Iterator[int]:
+        """Each cell and edge that takes an answer, as the mask of its free facts. At most one of those is true."""
+        if self.genre.marks:
+            yield from filter(None, (self.marks.stack << cell & self.free for cell in self.grid.cells))
+        if self.genre.edges:
+            edges = self.edges
+            yield from (edges.stack << edge for edge in members(edges.join(*edges.split(self.free & ~edges.followers))))
+
+    def rivals(self) -> Iterator[list[int]]:
+        """The facts of each place that has several values."""
+        if self.genre.marks and len(self.marks.values) > 1 and not self.genre.marks.optional:
+            yield from (list(members(self.marks.stack << cell & self.free)) for cell in self.grid.cells)
+        if self.genre.edges and self.edges.stack > 1:
+            yield from (list(members(place)) for place in self.places())
+
+    def place_of(self, fact: int) -> int:
+        """All the facts of one fact's cell or edge."""
+        if self.genre.edges and fact >= self.edges.base:
+            return self.edges.stack << self.edges.base + (fact - self.edges.base) % (2 * self.grid.size)
+        return self.marks.stack << fact % self.grid.size
+
     def cells_of(self, places: int) -> int:
         """The cells in a mask of places, with the cell of each fact of the cell layer."""
         size = self.grid.size
@@ -111,7 +165,7 @@ class Puzzle:
         return cells & self.grid.mask
 
 
-@rule("Clue cells stay as they are.", "An answer covers a clue")
+@rule("Clue cells stay as they are.", "An answer covers a clue, or goes where the clues allow none")
 def off_clues(p: Puzzle) -> Constraints:
     # No move can do this, but a file can.
     def find(on: int, off: int, near: int) -> Faults:

@@ -30,6 +30,8 @@ class Referee:
 
     def report(self, on: int, off: int, final: bool = False) -> Report:
         p = self._puzzle
+        if p.genre.implied:
+            on, off = p.genre.implied(p, on, off)
         off = (p.facts if final else off | p.barred | self._ruled_out(on)) & ~on
         self._update(on, off)
         status: Status = "broken" if self._broken else "solved" if self._solved(on) else "unfinished"

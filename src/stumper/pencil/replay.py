@@ -48,7 +48,7 @@ def read_answer(p: Puzzle, text: str) -> Answer | None:
             other, on, _ = read_puzzle(text)
         except InputError as error:
             return Refusal(str(error))
-        unchanged = [(each.genre, each.grid.cells, each.clues, each.rooms, each.grey) for each in (p, other)]
+        unchanged = [(each.genre, each.grid.cells, each.rooms, each.given | {"walls": {}}) for each in (p, other)]
         return on if unchanged[0] == unchanged[1] else Refusal(f"the board is not the puzzle {write_url(p)}")
     with suppress(ValueError, RecursionError):
         if isinstance(listed := json.loads(text), list):
@@ -106,6 +106,11 @@ def replay(url: str, answer: Answer) -> dict[str, Any]:
     status, final = board.status, board.check(final=True)
     solution = on if final.status == "solved" else only_solution(url)
     shown = rule or next(iter(board.check().violations or final.violations), None)
+    if p.genre.implied:
+        on = p.genre.implied(p, *board._state)[0]
+        solution = on & p.facts if final.status == "solved" else solution
+    if solution is not None and p.genre.allowed_notes:
+        solution |= p.genre.allowed_notes(p, solution)
     wrong = [] if solution is None else [at for facts, at in placed_at.items() if facts & ~solution]
     first_bad = min(filter(None, [*wrong, refused_at, broken_at]), default=None)
     wanted = (solution or 0) & p.free

@@ -33,7 +33,7 @@ class Violation:
 def locate(p: Puzzle, rule: str, sentence: str, places: int) -> Violation:
     grid = p.grid
     cells = list(members(p.cells_of(places)))
-    edges = [p.edges.ends(fact) for fact in members(places & p.edges.all)] if p.genre.edges else []
+    edges = list(dict.fromkeys(map(p.edges.extent, members(places & p.edges.all)))) if p.genre.edges else []
     names = [grid.name(cell) for cell in cells] or [f"{grid.name(a)}-{grid.name(b)}" for a, b in edges]
     if not cells:
         lattice = edges and p.edges.layer.kind == "lattice"

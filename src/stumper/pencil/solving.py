@@ -1,10 +1,11 @@
 """Finds solutions, and proves that there are no more."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain
 
 from stumper.pencil.constraints.encoding import Encoding
-from stumper.pencil.constraints.kinds import Check, Constraint
+from stumper.pencil.constraints.kinds import Check, Constraint, Fresh
 from stumper.pencil.genre import Rule
 from stumper.pencil.grid import mask_of, members
 from stumper.pencil.puzzle import Puzzle
@@ -32,13 +33,14 @@ class Search:
         self._facts = frozenset(members(p.facts))
         self._checks: list[tuple[Check, list[int]]] = []
         solver = self.solver
-        solver.reserve(p.facts.bit_length())
+        solver.reserve((p.facts | p.notes).bit_length())
         for literal in literals(p.printed, p.barred):
             solver.add([literal])
-        for cell in p.grid.cells if p.genre.marks and len(p.marks.values) > 1 else ():
-            solver.at_most(list(members(p.marks.stack << cell & p.free)), 1)
+        for rivals in p.rivals():
+            solver.at_most(rivals, 1)
         encoding = Encoding(solver)
-        lemmas = ((rule, lemma) for rule in p.rules if rule.lemmas for lemma in rule.lemmas(p, solver.variable))
+        fresh = Fresh(solver.variable)
+        lemmas = ((rule, lemma) for rule in p.rules if rule.lemmas for lemma in rule.lemmas(p, fresh))
         for rule, constraint in chain(p.constraints, lemmas):
             unless = [-solver.variable()] if switches else []
             if switches:
@@ -49,17 +51,20 @@ class Search:
                 encoding.add(constraint, unless)
 
     def solve(self, assuming: Sequence[int] = ()) -> int | None:
-        found = self.solver.solve(assuming, self._cuts)
+        """Notes that are assumed count in the checks, though they are no part of the solution."""
+        notes = self.puzzle.notes
+        noted = notes and notes & mask_of(each for each in assuming if each > 0)
+        found = self.solver.solve(assuming, partial(self._cuts, noted=noted))
         return None if found is None else mask_of(self._facts & found)
 
     def solutions(self, limit: int = 2, assuming: Sequence[int] = ()) -> list[int]:
         found = self.solver.solutions(list(members(self.puzzle.free)), limit, assuming, self._cuts)
         return [mask_of(self._facts & each) for each in found]
 
-    def _cuts(self, candidate: set[int]) -> Iterator[list[int]]:
+    def _cuts(self, candidate: set[int], noted: int = 0) -> Iterator[list[int]]:
         if self.solver.budget is not None:
             self.solver.budget -= ROUND_COST
-        on = mask_of(self._facts & candidate)
+        on = mask_of(self._facts & candidate) | noted
         off = self.puzzle.facts & ~on
         for check, unless in self._checks:
             if not unless or unless[0] not in candidate:

@@ -43,7 +43,8 @@ class Layout:
 def _needs(kind: Kind) -> tuple[int, int, int, int]:
     marks, edges = kind.genre.marks, kind.genre.edges
     dots = bool(edges and edges.kind == "lattice")
-    return (len(marks.values) or kind.width) if marks else 0, 2 * bool(edges), kind.height + dots, kind.width + dots
+    values = (kind.width if callable(marks.values) else len(marks.values)) if marks else 0
+    return values, 2 * bool(edges), kind.height + dots, kind.width + dots
 
 
 class Arrays:
@@ -87,7 +88,7 @@ class Arrays:
         self.observation[ON_BOARD, : p.grid.height, : p.grid.width] = 1 + self._layout.genres.index(p.genre.name)
         for cell, clue in p.clues.items():
             put(CLUE, cell, codes[clue])
-        for cell in members(p.grey):
+        for cell in members(p.cells_with("grey")):
             put(GREY, cell)
         for a, b in walls_of(p) if p.walls or p.genre.boxes else ():
             put(WALL_RIGHT if b == a + 1 else WALL_BELOW, a)

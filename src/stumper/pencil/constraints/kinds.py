@@ -1,6 +1,6 @@
 """The three kinds of constraint: a term that holds, a table of patterns, and a check written in Python."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
@@ -130,5 +130,18 @@ class Check:
 Constraint: TypeAlias = Holds | Table | Check
 Constraints: TypeAlias = Iterator[Constraint]
 Faults: TypeAlias = Iterator[Fault]
-Fresh: TypeAlias = Callable[[], int]
-"""Makes a variable that only the solver sees."""
+
+
+class Fresh:
+    """Makes a variable that only the solver sees. The same key gives the same one again."""
+
+    def __init__(self, variable: Callable[[], int]) -> None:
+        self._variable = variable
+        self._named: dict[Hashable, int] = {}
+
+    def __call__(self, key: Hashable = None) -> int:
+        if key is None:
+            return self._variable()
+        if key not in self._named:
+            self._named[key] = self._variable()
+        return self._named[key]

@@ -12,7 +12,8 @@ from matplotlib.collections import LineCollection, PatchCollection, PolyCollecti
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
-from stumper.pencil.drawing.scene import INK, Disc, Polygon, Scene, Stroke, Text, scene_of
+from stumper.pencil.drawing.scene import Scene, scene_of
+from stumper.pencil.drawing.shapes import INK, Disc, Polygon, Stroke, Text
 from stumper.pencil.puzzle import Puzzle
 
 PAPERS = {"a4": (595.0, 842.0), "letter": (612.0, 792.0)}
@@ -79,9 +80,9 @@ class _Page:
         wide, tall = (self.width - 2 * MARGIN) / columns, (self.height - MARGIN - self.top - LINE) / rows
         for index, (caption, scene) in enumerate(boards):
             cell = min((wide - 8) / scene.width, (tall - CAPTION) / scene.height, LARGEST_CELL)
-            left = MARGIN + index % columns * wide + (wide - (scene.width - 2 * scene.margin) * cell) / 2
-            top = self.top + LINE + index // columns * tall + CAPTION + scene.margin * cell
-            self.write(left, top - 7, caption, 9)
+            left = MARGIN + index % columns * wide + (wide - scene.width * cell) / 2 + scene.left * cell
+            top = self.top + LINE + index // columns * tall + CAPTION + scene.top * cell
+            self.write(left, top - (scene.top - 0.35) * cell - 7, caption, 9)
             self._draw(scene, left, top, cell)
 
     def _draw(self, scene: Scene, left: float, top: float, cell: float) -> None:

@@ -3,7 +3,8 @@
 from functools import cache
 from io import BytesIO
 
-from stumper.pencil.drawing.scene import PAPER, Disc, Point, Polygon, Scene, Stroke
+from stumper.pencil.drawing.scene import Scene
+from stumper.pencil.drawing.shapes import PAPER, Disc, Point, Polygon, Stroke
 
 CELL = 48
 
@@ -18,7 +19,7 @@ def render_png(scene: Scene) -> bytes:
     pen = ImageDraw.Draw(image)
 
     def px(point: Point, shift: float = 0) -> tuple[int, int]:
-        return round((point[0] + scene.margin + shift) * scale), round((point[1] + scene.margin + shift) * scale)
+        return round((point[0] + scene.left + shift) * scale), round((point[1] + scene.top + shift) * scale)
 
     for shape in scene.shapes:
         if isinstance(shape, Polygon):

@@ -2,18 +2,19 @@
 
 from html import escape
 
-from stumper.pencil.drawing.scene import PAPER, Disc, Polygon, Scene, Shape, Stroke
+from stumper.pencil.drawing.scene import Scene
+from stumper.pencil.drawing.shapes import PAPER, Disc, Polygon, Shape, Stroke
 
 CELL = 40
 
 
 def render_svg(scene: Scene) -> str:
-    width, height, origin = (_px(each) for each in (scene.width, scene.height, -scene.margin))
+    width, height, left, top = map(_px, (scene.width, scene.height, -scene.left, -scene.top))
     head = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" role="img" '
-        f'viewBox="{origin} {origin} {width} {height}" font-family="Helvetica, Arial, sans-serif" '
+        f'viewBox="{left} {top} {width} {height}" font-family="Helvetica, Arial, sans-serif" '
         f'text-anchor="middle" stroke-linecap="round"><title>{escape(scene.title)}</title>'
-        f'<rect x="{origin}" y="{origin}" width="{width}" height="{height}" fill="{PAPER}"/>'
+        f'<rect x="{left}" y="{top}" width="{width}" height="{height}" fill="{PAPER}"/>'
     )
     return "\n".join([head, *map(_element, scene.shapes), "</svg>\n"])
 

@@ -51,10 +51,12 @@ class Recipe(Generic[S]):
     """Every clue that the puzzle may have."""
     thinned_by: tuple[Rule, ...] | None = None
     """If clues may be taken away: the rules that read them."""
+    thins: tuple[str, ...] = ("clues",)
+    """The layers that they may be taken from. Those rules must take each clue by itself."""
     blank: Callable[[Any], Any] = lambda clue: None
     """What is left of a clue that is taken away."""
     density: float = 0
-    """The share of cells with a clue at which thinning may stop, taken from published puzzles."""
+    """The number of clues for each cell at which thinning may stop, taken from published puzzles."""
     symmetric: bool = False
     """Whether it can make symmetric clues."""
     even: bool = False

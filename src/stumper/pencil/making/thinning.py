@@ -11,8 +11,10 @@ from stumper.pencil.reasoning.deducing import Deducer
 from stumper.pencil.reasoning.theory import Theory
 from stumper.sat.propagation import Propagator
 
-Group = tuple[int, ...]
-"""Cells whose clues stay or go together: one, or a symmetric pair."""
+Spot = tuple[str, Any]
+"""A layer and a place."""
+Group = tuple[Spot, ...]
+"""Clues that stay or go together: one, or a symmetric pair."""
 
 
 class Thinner:
@@ -21,15 +23,27 @@ class Thinner:
     def __init__(self, recipe: Recipe[Any], canvas: Canvas, full: Puzzle, solution: int) -> None:
         self._canvas, self._full, self._solution = canvas, full, solution
         self._enough = recipe.density * len(full.grid.cells)
-        self._blanks = {cell: left for cell, clue in full.clues.items() if (left := recipe.blank(clue)) is not None}
-        self._theory = Theory(full.with_clues(self._blanks))
-        self._switches = {
-            cell: self._theory.switch(self._puzzle([(cell,)]), recipe.thinned_by or ())
-            for cell, clue in full.clues.items()
-            if clue != self._blanks.get(cell)
+        self._blanks = {
+            name: {place: left for place, clue in full.layer(name).items() if (left := recipe.blank(clue)) is not None}
+            for name in recipe.thins
         }
-        pairs = ((cell, cell if self._blanks else canvas.opposite(cell)) for cell in self._switches)
-        self._groups = list(dict.fromkeys(tuple(sorted(set(pair))) for pair in pairs))
+        self._theory = Theory(self._puzzle([]))
+        self._switches = {
+            (name, place): self._theory.switch(self._puzzle([((name, place),)]), recipe.thinned_by or ())
+            for name in recipe.thins
+            for place, clue in full.layer(name).items()
+            if clue != self._blanks[name].get(place)
+        }
+        pairs = (
+            {(name, place), (name, canvas.opposite(place) if name == "clues" and not self._blanks[name] else place)}
+            for name, place in self._switches
+        )
+        self._groups = list(dict.fromkeys(tuple(sorted(pair)) for pair in pairs))
+        layers = full.genre.clue_layers
+        self._cells = {
+            group: mask_of(cell for name, place in group for cell in layers[name].cells(full.grid, place))
+            for group in self._groups
+        }
         self._propagator = Propagator(self._theory.clauses)
         self._local = not self._theory.joins
         self._hasty = True
@@ -72,8 +86,8 @@ class Thinner:
         deducer.learn(self._on(kept))
         while spare and (left := deducer.deduce(rounds, hasty=self._hasty)):
             unsettled = open_cells(p, left)
-            near = [each for each in spare if mask_of(each) & unsettled]
-            near = near or [each for each in spare if mask_of(each) & p.grid.grown(unsettled)] or spare
+            near = [each for each in spare if self._cells[each] & unsettled]
+            near = near or [each for each in spare if self._cells[each] & p.grid.grown(unsettled)] or spare
             added = near[: 1 + unsettled.bit_count() // 30]
             deducer.learn(self._on(added))
             kept += added
@@ -92,10 +106,13 @@ class Thinner:
         return self._is_forced(groups) or not Deducer(self._theory, self._on(groups)).deduce(rounds)
 
     def _on(self, groups: Sequence[Group]) -> list[int]:
-        return [self._switches[cell] for group in groups for cell in group]
+        return [self._switches[spot] for group in groups for spot in group]
 
     def _puzzle(self, groups: Sequence[Group]) -> Puzzle:
-        return self._full.with_clues(self._blanks | {cell: self._full.clues[cell] for each in groups for cell in each})
+        full, kept = self._full, {name: dict(blanks) for name, blanks in self._blanks.items()}
+        for name, place in (spot for group in groups for spot in group):
+            kept[name][place] = full.given[name][place]
+        return Puzzle(full.genre, full.grid, full.given | kept, full.flags)
 
 
 def open_cells(p: Puzzle, facts: Sequence[int]) -> int:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 from stumper.core.errors import InputError
-from stumper.pencil.clues import UNKNOWN
+from stumper.pencil.clues import UNKNOWN, Clues
 from stumper.pencil.genre import Genre
-from stumper.pencil.grid import Grid
+from stumper.pencil.grid import LEFT, UP, Grid
+from stumper.pencil.pieces import BASE_36
 from stumper.pencil.puzzle import Given, Puzzle, rooms_within
 
-BASE_36 = "0123456789abcdefghijklmnopqrstuvwxyz"
-LONGEST_TOKEN = 4
+LONGEST_TOKEN = 6
 
 
 @dataclass
@@ -24,6 +24,8 @@ class Body:
     genre: Genre
     grid: Grid
     given: Given
+    flags: str = ""
+    """With the letter of its format, if it has one."""
 
     def take(self, tokens: Mapping[str, Any], wanted: str) -> Any:
         rest = self.url[self.position : min(self.end, self.position + LONGEST_TOKEN)]
@@ -58,6 +60,7 @@ class Spaced:
     first: str = "g"
     last: str = "z"
     by_room: bool = False
+    layer: str = "clues"
 
     @property
     def _runs(self) -> str:
@@ -66,40 +69,47 @@ class Spaced:
         )
 
     def read(self, body: Body) -> None:
-        grid = body.grid
-        places = grid.cells
+        grid, layer = body.grid, body.genre.clue_layers[self.layer]
+        places = slots(layer, grid)
         if self.by_room:
             places = [label_cell(grid, room) for room in rooms_within(grid, body.given["walls"])]
-        clues, runs, index = body.given.setdefault("clues", {}), self._runs, 0
+        found, runs, index = {}, self._runs, 0
         while index < len(places):
             if body.position < body.end and (run := runs.find(body.url[body.position]) + 1):
                 body.position += 1
                 index += run
             else:
-                clues[places[index]] = body.take(body.genre.clues.from_url, f"the clue at {grid.name(places[index])}")
+                wanted = (
+                    f"the clue at {grid.name(places[index])}" if layer.on == "cells" else f"one of the {self.layer}"
+                )
+                found[places[index]] = body.take(layer.from_url, wanted)
                 index += 1
+        body.given.setdefault(self.layer, {}).update(out_of_slots(layer, grid, found))
 
     def write(self, p: Puzzle) -> str:
-        clues = [p.clues.get(cell) for cell in p.grid.cells]
+        layer = p.genre.clue_layers[self.layer]
+        given = into_slots(layer, p.grid, p.layer(self.layer))
+        clues = [given.get(place) for place in slots(layer, p.grid)]
         if self.by_room:
-            clues = [next((p.clues[cell] for cell in room if cell in p.clues), None) for room in p.rooms]
-        return "".join(
-            ("" if clue is None else p.genre.clues.url(clue)) + _run(gap, self._runs) for clue, gap in _gaps(clues)
-        )
+            clues = [next((given[cell] for cell in room if cell in given), None) for room in p.rooms]
+        return "".join(("" if clue is None else layer.url(clue)) + _run(gap, self._runs) for clue, gap in _gaps(clues))
 
 
+@dataclass(frozen=True)
 class Fused:
-    """Clues from 0 to 4, where one character also stands for up to two blank cells after the clue."""
+    """Clues from 0 to 4, where one character also stands for up to two blank places after the clue."""
 
+    layer: str = "clues"
     RUNS = BASE_36[16:]
-    TOKENS: Mapping[str, tuple[int | str | None, int]] = {
+    TOKENS: ClassVar[Mapping[str, tuple[int | str | None, int]]] = {
         ".": (UNKNOWN, 1),
         **{BASE_36[code]: (code % 5, code // 5 + 1) for code in range(15)},
         **{run: (None, length) for length, run in enumerate(RUNS, 1)},
     }
 
     def read(self, body: Body) -> None:
-        clues, cells, index = body.given.setdefault("clues", {}), body.grid.cells, 0
+        clues, index = body.given.setdefault(self.layer, {}), 0
+        cells = body.genre.clue_layers[self.layer].places(body.grid)
         while index < len(cells):
             clue, length = body.take(self.TOKENS, f"the clue at {body.grid.name(cells[index])}")
             if clue is not None:
@@ -107,7 +117,9 @@ class Fused:
             index += length
 
     def write(self, p: Puzzle) -> str:
-        parts = list(_gaps([p.clues.get(cell) for cell in p.grid.cells]))
+        parts = list(
+            _gaps([p.layer(self.layer).get(place) for place in p.genre.clue_layers[self.layer].places(p.grid)])
+        )
         text = ""
         for index, (clue, gap) in enumerate(parts, 1):
             if isinstance(clue, int):
@@ -121,14 +133,14 @@ class Fused:
 
 @dataclass(frozen=True)
 class Packed:
-    """A small digit for every cell, several to a character. 0 is a blank, and 1 is the first of `values`."""
+    """A small digit for every place, several to a character. 0 is a blank, and 1 is the first of `values`."""
 
     layer: str
     values: tuple[Any, ...]
     per_character: int
 
     def read(self, body: Body, places: Sequence[Any] | None = None) -> None:
-        places = body.grid.cells if places is None else places
+        places = body.genre.clue_layers[self.layer].places(body.grid) if places is None else places
         base, count = len(self.values) + 1, self.per_character
         tokens = {BASE_36[code]: code for code in range(base**count)}
         layer = body.given.setdefault(self.layer, {})
@@ -139,7 +151,7 @@ class Packed:
                     layer[place] = self.values[digit - 1]
 
     def write(self, p: Puzzle, places: Sequence[Any] | None = None) -> str:
-        places = p.grid.cells if places is None else places
+        places = p.genre.clue_layers[self.layer].places(p.grid) if places is None else places
         base, count, layer = len(self.values) + 1, self.per_character, p.given.get(self.layer, {})
         digits = [self.values.index(layer[place]) + 1 if place in layer else 0 for place in places]
         return "".join(
@@ -161,6 +173,67 @@ class Walls:
 
     def write(self, p: Puzzle) -> str:
         return "".join(self.BITS.write(p, pairs) for pairs in wall_places(p.grid))
+
+
+@dataclass(frozen=True)
+class Omissible:
+    """A part that a URL may leave out at its end or before a slash. It is written if `layer` has a clue."""
+
+    codec: Codec
+    layer: str | None = "clues"
+    """With None it is always written."""
+
+    def read(self, body: Body) -> None:
+        if body.position < body.end and body.url[body.position] not in "/%":
+            self.codec.read(body)
+
+    def write(self, p: Puzzle) -> str:
+        return self.codec.write(p) if self.layer is None or p.layer(self.layer) else ""
+
+
+@dataclass(frozen=True)
+class Slash:
+    def read(self, body: Body) -> None:
+        body.take({"/": None}, "a slash")
+
+    def write(self, p: Puzzle) -> str:
+        return "/"
+
+
+def depth(layer: Clues, grid: Grid, side: int) -> int:
+    """How many places puzz.link keeps for each line on one side of the grid."""
+    if side not in layer.sides:
+        return 0
+    return ((grid.height if side < LEFT else grid.width) + 1) // 2 if layer.listed else 1
+
+
+def slots(layer: Clues, grid: Grid) -> list[Any]:
+    """The places of a layer or, for lists, each place with each distance from the grid."""
+    places = layer.places(grid)
+    if not layer.listed:
+        return places
+    return [(place, far) for place in places for far in range(depth(layer, grid, grid.side_of(place)))]
+
+
+def into_slots(layer: Clues, grid: Grid, clues: Mapping[Any, Any]) -> Mapping[Any, Any]:
+    if not layer.listed:
+        return clues
+    return {
+        (place, far): entry for place, clue in clues.items() for far, entry in enumerate(_outward(grid, place, clue))
+    }
+
+
+def out_of_slots(layer: Clues, grid: Grid, entries: dict[Any, Any]) -> dict[Any, Any]:
+    if not layer.listed:
+        return entries
+    lists: dict[int, list[Any]] = {}
+    for place, far in sorted(entries):
+        lists.setdefault(place, []).append(entries[place, far])
+    return {place: _outward(grid, place, found) for place, found in lists.items()}
+
+
+def _outward(grid: Grid, place: int, entries: Sequence[Any]) -> tuple[Any, ...]:
+    return tuple(entries[::-1] if grid.side_of(place) in (UP, LEFT) else entries)
 
 
 def wall_places(grid: Grid) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:

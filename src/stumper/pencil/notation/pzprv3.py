@@ -10,7 +10,7 @@ from stumper.pencil.grid import grid_of
 from stumper.pencil.notation.sections import BLANK, Sheet
 from stumper.pencil.puzzle import Puzzle
 
-VERSIONS = ("pzprv3", "pzprv3.1", "pzprv3.2")
+VERSIONS = ("pzprv3", "pzprv3.1", "pzprv3.2", "pzprv3.3")
 _AFTER_BOARD = re.compile(r"\s*(https?://|info:|history:|__HISTORY__)")
 
 
@@ -34,22 +34,27 @@ def read_pzprv3(text: str) -> tuple[Puzzle, int, int]:
     height = int(header("the number of rows", "[0-9]{1,9}"))
     width = height if genre.square else int(header("the number of columns", "[0-9]{1,9}"))
     sheet = Sheet(lines, version, genre, grid_of(width, height), number)
-    flags = "".join(flag for flag, line in genre.flags.items() if lines and lines[0][1] == [line])
-    if flags:
+    while found := [flag for flag, line in genre.flags.items() if lines and lines[0][1] == [line]]:
+        if found[0] in sheet.flags:
+            break
+        sheet.flags += "".join(found)
         lines.popleft()
     for section in genre.file if lines else ():
         section.read(sheet)
     if lines:
         sheet.line = lines[0][0]
         raise sheet.error(f"the file goes on after the end of its {width} × {height} board. Check the size.")
-    p = Puzzle(genre, sheet.grid, sheet.given, flags)
+    p = Puzzle(genre, sheet.grid, sheet.given, "".join(flag for flag in genre.flags if flag in sheet.flags))
+    for finish in sheet.later:
+        finish(p)
     on = off = 0
     for cell, value in sheet.marks.items():
         off |= p.marks.stack << cell
         on |= 0 if value == BLANK else 1 << p.marks.fact(cell, value)
-    for place, drawn in sheet.edges.items():
-        bit = 1 << (p.edges.fact(*place) or 0)
-        on, off = (on | bit, off) if drawn else (on, off | bit)
+    for place, count in sheet.edges.items():
+        if edge := p.edges.fact(*place):
+            off |= p.edges.stack << edge
+            on |= 1 << edge + (count - 1) * 2 * p.grid.size if count else 0
     return p, on, off & ~on & ~p.printed
 
 
@@ -57,7 +62,7 @@ def write_pzprv3(p: Puzzle, on: int = 0, off: int = 0) -> str:
     genre = p.genre
     flags = [genre.flags[flag] for flag in p.flags if genre.flags[flag]]
     # A flag that is spelled out came in with version 3.1.
-    version = "pzprv3.1" if any(len(flag) > 1 for flag in flags) else genre.file_version
+    version = max("pzprv3.1" if any(len(flag) > 1 for flag in flags) else "", genre.file_version)
     size = [p.grid.height] if genre.square else [p.grid.height, p.grid.width]
     body = [row for section in genre.file for row in section.write(p, on, off)]
     return "".join(f"{line}\n" for line in [version, genre.name, *size, *flags, *body])

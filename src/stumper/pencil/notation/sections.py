@@ -8,13 +8,15 @@ from typing import Any, Protocol, TypeVar
 
 from stumper.core.errors import InputError
 from stumper.pencil.genre import Genre
-from stumper.pencil.grid import DOWN, RIGHT, Grid
-from stumper.pencil.notation.codecs import label_cell, wall_places
+from stumper.pencil.grid import DIRECTIONS, DOWN, RIGHT, Grid
+from stumper.pencil.notation.codecs import depth, into_slots, label_cell, out_of_slots, wall_places
 from stumper.pencil.puzzle import Given, Puzzle, rooms_within, walls_between
 
 T = TypeVar("T")
 BLANK = -1
 """In place of a value: marked as empty."""
+FROM_ONE = tuple(map(str, range(1, 101)))
+"""Tokens for a file that numbers a layer's values."""
 
 
 @dataclass
@@ -28,7 +30,17 @@ class Sheet:
     line: int
     given: Given = field(default_factory=lambda: {"clues": {}})
     marks: dict[int, int] = field(default_factory=dict)
-    edges: dict[tuple[int, int], bool] = field(default_factory=dict)
+    """The index of each cell's value, or `BLANK`."""
+    edges: dict[tuple[int, int], int] = field(default_factory=dict)
+    """By node and direction: how many lines are drawn, where 0 is marked as empty."""
+    flags: str = ""
+    later: list[Callable[[Puzzle], None]] = field(default_factory=list)
+    """What can fill in `marks` and `edges` only once the puzzle is known."""
+
+    def word(self, wanted: str) -> str:
+        """A line of one token."""
+        ((_, token),) = self.table([0], 1, wanted)
+        return token
 
     def table(self, places: Sequence[T], width: int, wanted: str) -> Iterator[tuple[T, str]]:
         for start in range(0, len(places), max(width, 1)):
@@ -61,26 +73,41 @@ def rows(places: Sequence[T], width: int, token: Callable[[T], str], height: int
     return ["".join(f"{token(place)} " for place in places[at : at + width]) for at in range(0, len(places), width)]
 
 
+@dataclass(frozen=True)
 class Rooms:
     """Rooms as a count and a grid of room numbers or, in newer files, as two grids of walls."""
+
+    walls: bool = False
+    """They are always two grids of walls."""
 
     def read(self, sheet: Sheet) -> None:
         grid = sheet.grid
         counted = [len(tokens) for _, tokens in list(sheet.lines)[:2]] == [1, grid.width]
-        if sheet.version == "pzprv3" or (counted and sheet.version == "pzprv3.1"):
-            list(sheet.table([0], 1, "count of rooms"))
+        if not self.walls and (sheet.version == "pzprv3" or (counted and sheet.version == "pzprv3.1")):
+            sheet.word("count of rooms")
             labels = [label for _, label in sheet.table(grid.cells, grid.width, "rooms")]
             sheet.given["walls"] = walls_between(grid, labels)
             return
         sheet.given["walls"] = {
             pair: True
-            for pairs, width in zip(wall_places(grid), (grid.width - 1, grid.width), strict=True)
-            for pair, token in sheet.table(pairs, width, "walls")
+            for pair, token in _pair_table(sheet, "walls")
             if sheet.meaning(token, {"0": False, "1": True}, "a wall")
         }
 
     def write(self, p: Puzzle, on: int, off: int) -> list[str]:
+        if self.walls or p.genre.file_version >= "pzprv3.2":
+            return _pair_rows(p.grid, lambda pair: "1" if pair in p.walls else "0")
         return [str(len(p.rooms)), *rows(p.grid.cells, p.grid.width, lambda cell: str(p.room_of[cell]))]
+
+
+def _pair_table(sheet: Sheet, wanted: str) -> Iterator[tuple[tuple[int, int], str]]:
+    for pairs, width in zip(wall_places(sheet.grid), (sheet.grid.width - 1, sheet.grid.width), strict=True):
+        yield from sheet.table(pairs, width, wanted)
+
+
+def _pair_rows(grid: Grid, token: Callable[[tuple[int, int]], str]) -> list[str]:
+    beside, above = wall_places(grid)
+    return [*rows(beside, grid.width - 1, token, grid.height), *rows(above, grid.width, token)]
 
 
 @dataclass(frozen=True)
@@ -90,64 +117,147 @@ class Cells:
     clues: bool = False
     marks: bool = False
     tokens: tuple[str, ...] = ()
+    empty: str = "+"
+    """The token of a cell that is marked as empty. A player's other notes are dropped."""
     by_room: bool = False
-    grey: str = ""
-    """What comes before the clue in a grey cell."""
+    under: str = ""
+    """A further layer in cells, whose token comes before the clue's."""
+    outside: str = ""
+    """A layer whose clues fill a margin round the grid."""
 
     def read(self, sheet: Sheet) -> None:
-        grid, layer = sheet.grid, sheet.genre.marks
-        answers: dict[str, int | None] = {".": None}
-        if self.marks and layer:
-            spelled = self.tokens or layer.values or [str(number + 1) for number in range(grid.width)]
-            answers |= {token: value for value, token in enumerate(spelled)} | {"+": BLANK}
-            if not self.clues:
-                answers |= dict.fromkeys("-=c")  # A player's ticks, which say nothing about the answer.
-        clues: dict[int, Any] = sheet.given["clues"]
-        for cell, token in sheet.table(grid.cells, grid.width, "clues" if self.clues else "answers"):
-            if self.grey and token.startswith(self.grey):
-                sheet.given.setdefault("grey", {})[cell] = True
-                token = token.removeprefix(self.grey) or "."
-            if self.clues and token not in answers:
-                clues[cell] = sheet.meaning(token, sheet.genre.clues.from_file, "a clue")
-            elif (value := sheet.meaning(re.sub(r"\[[\d,]*]$", "", token) or ".", answers, "an answer")) is not None:
-                sheet.marks[cell] = value
+        grid, layers = sheet.grid, sheet.genre.clue_layers
+        places, width = self._layout(sheet.genre, grid)
+        clues, known = sheet.given["clues"], layers["clues"].from_file if self.clues else {}
+        margin, answers = {}, []
+        for place, token in sheet.table(places, width, "clues" if self.clues else "answers"):
+            if place not in grid.inside:
+                if place and token != ".":
+                    margin[place] = sheet.meaning(token.removeprefix("c"), layers[self.outside].from_file, "a clue")
+                continue
+            for prefix, value in layers[self.under].from_file.items() if self.under else ():
+                if token.startswith(prefix):
+                    sheet.given.setdefault(self.under, {})[place] = value
+                    token = token.removeprefix(prefix) or "."
+            if token in known:
+                clues[place] = known[token]
+            elif token != ".":
+                answers.append((sheet.line, place, token))
+        if self.outside:
+            sheet.given[self.outside] = out_of_slots(layers[self.outside], grid, margin)
         for room in rooms_within(grid, sheet.given["walls"]) if self.by_room else ():
             if len(found := [clues.pop(cell) for cell in room if cell in clues]) > 1:
                 raise sheet.error(f"the room at {grid.name(room[0])} has {len(found)} numbers. Leave one.")
             if found:
                 clues[label_cell(grid, room)] = found[0]
+        sheet.later.append(lambda p: self._read_answers(sheet, p, answers))
+
+    def _read_answers(self, sheet: Sheet, p: Puzzle, answers: list[tuple[int, int, str]]) -> None:
+        meanings: dict[str, int | None] = {".": None}
+        if self.marks:
+            meanings |= {token: value for value, token in enumerate(self._spelled(p))} | {self.empty: BLANK}
+            meanings |= {note: None for note in "+-=%c" if note not in meanings}
+        for sheet.line, cell, token in answers:
+            bare = re.sub(r"\[[\d,]*]$", "", token) or "."
+            if self.clues and bare not in meanings:
+                sheet.meaning(token, p.genre.clues.from_file, "a clue")
+            if (value := sheet.meaning(bare, meanings, "an answer")) is not None:
+                sheet.marks[cell] = value
 
     def write(self, p: Puzzle, on: int, off: int) -> list[str]:
-        def token(cell: int) -> str:
-            tint = self.grey if p.grey >> cell & 1 else ""
-            if self.clues and cell in p.clues:
-                return tint + p.genre.clues.file(p.clues[cell])
-            if self.marks and (value := p.marks.value(on & ~p.printed, cell)) is not None:
-                return (self.tokens or p.marks.values)[value]
-            return "+" if self.marks and (off & p.free) >> cell & p.marks.stack else tint or "."
+        layers = p.genre.clue_layers
+        margin = into_slots(layers[self.outside], p.grid, p.layer(self.outside)) if self.outside else {}
+        spelled = self._spelled(p) if self.marks else ()
 
-        return rows(p.grid.cells, p.grid.width, token)
+        def token(place: Any) -> str:
+            if place not in p.grid.inside:
+                return layers[self.outside].file(margin[place]) if place in margin else "."
+            prefix = layers[self.under].file(p.layer(self.under)[place]) if place in p.layer(self.under) else ""
+            if self.clues and place in p.clues:
+                return prefix + p.genre.clues.file(p.clues[place])
+            if self.marks and (value := p.marks.value(on & ~p.printed, place)) is not None:
+                return prefix + spelled[value]
+            return prefix + (self.empty if self.marks and (off & p.open) >> place & p.marks.stack else "") or "."
+
+        return rows(*self._layout(p.genre, p.grid), token)
+
+    def _spelled(self, p: Puzzle) -> tuple[str, ...]:
+        return self.tokens[: len(p.marks.values)] or p.marks.values
+
+    def _layout(self, genre: Genre, grid: Grid) -> tuple[list[Any], int]:
+        """Cells and the slots of the margin, row by row, with None in its corners. Also how many make a row."""
+        if not self.outside:
+            return grid.cells, grid.width
+        layer = genre.clue_layers[self.outside]
+        up, down, left, right = (depth(layer, grid, side) for side in DIRECTIONS)
+
+        def place(row: int, column: int) -> Any:
+            near = min(max(row, 0), grid.height + 1), min(max(column, 0), grid.width + 1)
+            beside = (not 1 <= row <= grid.height) + (not 1 <= column <= grid.width)
+            far = abs(row - near[0]) + abs(column - near[1])
+            return None if beside == 2 else (grid.cell(*near), far) if beside and layer.listed else grid.cell(*near)
+
+        columns = range(1 - left, grid.width + right + 1)
+        return [place(row, column) for row in range(1 - up, grid.height + down + 1) for column in columns], len(columns)
+
+
+@dataclass(frozen=True)
+class Layer:
+    """One layer of clues by itself: a grid of its cells or corners, or two grids of its edges."""
+
+    name: str
+    blank: str = "."
+
+    def read(self, sheet: Sheet) -> None:
+        layer, grid = sheet.genre.clue_layers[self.name], sheet.grid
+        width = grid.width + (layer.on == "corners")
+        table = (
+            _pair_table(sheet, self.name) if layer.on == "edges" else sheet.table(layer.places(grid), width, self.name)
+        )
+        sheet.given[self.name] = {
+            place: sheet.meaning(token, layer.from_file, "a clue") for place, token in table if token != self.blank
+        }
+
+    def write(self, p: Puzzle, on: int, off: int) -> list[str]:
+        layer, clues = p.genre.clue_layers[self.name], p.layer(self.name)
+
+        def token(place: Any) -> str:
+            return layer.file(clues[place]) if place in clues else self.blank
+
+        if layer.on == "edges":
+            return _pair_rows(p.grid, token)
+        return rows(layer.places(p.grid), p.grid.width + (layer.on == "corners"), token)
 
 
 @dataclass(frozen=True)
 class Lines:
     """The edge layer, as two grids: 1 is drawn and -1 is marked as empty."""
 
+    framed: bool = False
+    """The grids also have entries for the frame of the board, which are dropped."""
+
     def read(self, sheet: Sheet) -> None:
         assert sheet.genre.edges
-        tokens = {"0": None, "1": True, "-1": False, "2": True}
-        for places, width in _edge_places(sheet.grid, sheet.genre.edges.kind):
+        tokens = {"0": None, "1": 1, "-1": 0, "-2": 1, "2": 2 if sheet.genre.edges.bridges else 1}
+        for places, width in self._places(sheet.grid, sheet.genre.edges.kind):
             for place, token in sheet.table(places, width, "lines"):
-                if (drawn := sheet.meaning(token, tokens, "a line")) is not None:
+                if (drawn := sheet.meaning(token.rstrip("udlr") or "0", tokens, "a line")) is not None:
                     sheet.edges[place] = drawn
 
     def write(self, p: Puzzle, on: int, off: int) -> list[str]:
         def token(place: tuple[int, int]) -> str:
-            fact = p.edges.fact(*place) or 0
-            return "1" if on >> fact & 1 else "-1" if (off & p.free) >> fact & 1 else "0"
+            if (edge := p.edges.fact(*place)) is None:
+                return "0"
+            return str(p.edges.count(on & ~p.printed, edge) or -((off & p.free) >> edge & 1))
 
-        grids = _edge_places(p.grid, p.edges.layer.kind)
+        grids = self._places(p.grid, p.edges.layer.kind)
         return [row for places, width in grids for row in rows(places, width, token, p.grid.height)]
+
+    def _places(self, grid: Grid, kind: str) -> list[tuple[list[tuple[int, int]], int]]:
+        if not self.framed:
+            return _edge_places(grid, kind)
+        (upright, wide), (level, narrow) = _edge_places(grid, "lattice")
+        return [([(at - 1, RIGHT) for at, _ in upright], wide), ([(at - grid.stride, DOWN) for at, _ in level], narrow)]
 
 
 def _edge_places(grid: Grid, kind: str) -> list[tuple[list[tuple[int, int]], int]]:

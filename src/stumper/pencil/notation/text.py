@@ -1,20 +1,39 @@
 """The labelled text board."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from stumper.pencil.grid import members
+from stumper.pencil.pieces import Piece
 from stumper.pencil.puzzle import Puzzle
 
 MARGIN = 5
+SIDES = ("Above the columns", "Below the columns", "Left of the rows", "Right of the rows")
+STROKES = ("-|", "=H")
+"""Across and down, for a single line and a double one."""
 
 
 def cell_token(p: Puzzle, on: int, off: int, cell: int) -> str:
+    under = ""
+    for name, layer in p.genre.layers.items():
+        if layer.on == "cells" and cell in p.layer(name):
+            under += layer.look(p.given[name][cell]).token
     clue = p.genre.clues.look(p.clues[cell]).token if cell in p.clues else ""
     mark = ""
     if p.genre.marks:
         value = p.marks.value(on & ~p.printed, cell)
-        mark = p.marks.values[value] if value is not None else "x" * bool((off & p.free) >> cell & p.marks.stack)
-    return "g" * (p.grey >> cell & 1) + mark + clue or "."
+        mark = p.marks.looks[value].token if value is not None else "x" * bool((off & p.open) >> cell & p.marks.stack)
+    return under + mark + clue or "."
+
+
+def between_cells(p: Puzzle) -> dict[tuple[int, int], str]:
+    """The tokens of the clues on corners, edges and other points, by (y, x) in half cells."""
+    return {
+        layer.point(p.grid, place): layer.look(clue).token
+        for name, layer in p.genre.layers.items()
+        if layer.on in ("corners", "edges", "points")
+        for place, clue in p.layer(name).items()
+    }
 
 
 def room_label(index: int) -> str:
@@ -72,22 +91,36 @@ def _pitch(tokens: dict[int, str], least: int) -> int:
     return max(least, max(map(len, tokens.values())) // 2 * 2 + 2)
 
 
-def draw_board(p: Puzzle, on: int, off: int) -> tuple[Canvas, str]:
-    kind = p.genre.edges.kind if p.genre.edges else None
+def shown_tokens(p: Puzzle, on: int, off: int, points: dict[tuple[int, int], str]) -> dict[int, str]:
+    """Each cell's token, joined by that of a point at its centre."""
     tokens = {cell: cell_token(p, on, off, cell) for cell in p.grid.cells}
+    for (y, x), token in points.items():
+        if y % 2 and x % 2:
+            cell = p.grid.cell(y // 2 + 1, x // 2 + 1)
+            tokens[cell] = tokens[cell].removeprefix(".") + token
+    return tokens
+
+
+def draw_board(p: Puzzle, on: int, off: int, pitch: int = 0) -> tuple[Canvas, str]:
+    kind, points = p.genre.edges.kind if p.genre.edges else None, between_cells(p)
+    tokens = shown_tokens(p, on, off, points)
     if kind == "lattice":
         tokens = {cell: " " if token == "." else token for cell, token in tokens.items()}
-    canvas = Canvas(p, _pitch(tokens, 4))
-    drawn = {p.edges.ends(fact) for fact in members(on & p.edges.all)} if kind else set()
-    if kind == "border" or (not kind and (p.walls or p.genre.boxes)):
-        canvas.frame(drawn if kind else walls_of(p))
-    elif kind:
-        for corner in p.grid.corners if kind == "lattice" else ():
-            canvas.put(*canvas.spot(corner, False), "+")
-        for a, b in drawn:
-            canvas.put(*canvas.edge_spot(a, b, kind == "lattice"), "-" * (canvas.pitch - 1) if b - a == 1 else "|")
-    for fact in members(off & p.free & p.edges.all) if kind else ():
-        canvas.put(*canvas.edge_spot(*p.edges.ends(fact), kind == "lattice"), "x")
+    # A token on an edge needs a space on each side.
+    canvas = Canvas(p, pitch or _pitch(tokens, 4) + 2 * (max(map(len, points.values()), default=0) > 1))
+    edges = list(members(p.edges.join(*p.edges.split(on | p.printed | off & p.free)))) if kind else []
+    counts = {p.edges.ends(edge): p.edges.count(on | p.printed, edge) for edge in edges}
+    if kind == "border" or (not kind and (p.walls or p.genre.boxes or points)):
+        canvas.frame({pair for pair, count in counts.items() if count} if kind else walls_of(p))
+    for corner in p.grid.corners if kind == "lattice" else ():
+        canvas.put(*canvas.spot(corner, False), "+")
+    for (a, b), count in counts.items():
+        if not (count and kind == "border"):
+            across, down = STROKES[count - 1]
+            stroke = "x" if not count else across * (canvas.pitch - 1) if b - a == 1 else down
+            canvas.put(*canvas.edge_spot(a, b, kind == "lattice"), stroke)
+    for (y, x), token in points.items():
+        canvas.put(y + 1, MARGIN + x * canvas.pitch // 2, token)
     return canvas, canvas.finished(tokens, kind == "lattice", kind == "link")
 
 
@@ -96,14 +129,51 @@ def walls_of(p: Puzzle) -> set[tuple[int, int]]:
 
 
 def write_text(p: Puzzle, on: int = 0, off: int = 0) -> str:
-    text = draw_board(p, on, off)[1]
-    if not p.walls:
-        return text
-    labels = {cell: room_label(room) for cell, room in p.room_of.items()}
-    rooms = Canvas(p, _pitch(labels, 4))
-    if p.genre.edges:
-        rooms.frame(walls_of(p))
-    return f"{text}\n\nRooms, a letter each:\n{rooms.finished(labels, False, False)}"
+    return draw_board(p, on, off)[1] + footnotes(p)
+
+
+def footnotes(p: Puzzle) -> str:
+    """What follows the grid, and no move changes: the clues outside it, settings, pieces and rooms."""
+    parts = []
+    for name, layer in p.genre.layers.items():
+        if layer.on == "outside" and p.layer(name):
+            parts.append("\n".join(_outside(p, name)))
+        elif layer.on == "board":
+            parts.append(layer.look(p.setting(name)).text)
+        elif layer.on == "bank":
+            parts.append(_bank(p.setting(name)))
+    if p.walls and not (p.genre.edges and p.genre.edges.kind == "border") and (p.genre.rooms or p.genre.edges):
+        labels = {cell: room_label(room) if p.genre.rooms else "." for cell, room in p.room_of.items()}
+        rooms = Canvas(p, _pitch(labels, 4))
+        if p.genre.edges:
+            rooms.frame(walls_of(p))
+        parts.append(f"{'Rooms, a letter each' if p.genre.rooms else 'Walls'}:\n{rooms.finished(labels, False, False)}")
+    return "".join(f"\n\n{part}" for part in parts if part)
+
+
+def _outside(p: Puzzle, name: str) -> Iterator[str]:
+    layer, clues = p.genre.layers[name], p.layer(name)
+    for side in layer.sides:
+        entries = [
+            f"{'ccrr'[side]}{number}: {' '.join(layer.look(each).token for each in clue)}"
+            for number, place in enumerate(p.grid.outside(side), 1)
+            if place in clues
+            for clue in [clues[place] if layer.listed else [clues[place]]]
+        ]
+        if entries:
+            yield f"{SIDES[side]}: {' | '.join(entries)}"
+
+
+def _bank(pieces: Sequence[Piece]) -> str:
+    shelves = []
+    for start in range(0, len(pieces), 8):
+        shelf = pieces[start : start + 8]
+        lines = (
+            "   ".join("".join(each[y : y + 1]).ljust(len(each[0])) for each in shelf)
+            for y in range(max(map(len, shelf)))
+        )
+        shelves.append("\n".join(line.rstrip() for line in lines))
+    return "Pieces, side by side, with # for each of their cells:\n" + ("\n\n".join(shelves) or "none")
 
 
 def legend(p: Puzzle) -> str:
@@ -116,8 +186,12 @@ def legend(p: Puzzle) -> str:
     else:
         parts.append(". is a blank cell")
     if genre.edges:
-        parts.append(f"| and - are {genre.edges.verb}s")
-    if p.walls or genre.boxes:
-        parts.append("in a framed grid, | and - are the walls of " + ("boxes" if genre.boxes else "rooms"))
-    parts += [genre.clues.legend, genre.marks.legend if genre.marks else "", "x is marked as empty"]
-    return f"On the board, {'; '.join(filter(None, parts))}."
+        parts.append(f"| and - are {genre.edges.verb}s" + ", and H and = are double ones" * genre.edges.bridges)
+    if (p.walls or genre.boxes) and not (genre.edges and genre.edges.kind == "border"):
+        walls = "the walls of boxes" if genre.boxes else "the walls of rooms" if genre.rooms else "walls"
+        parts.append(f"in a framed grid, | and - are {walls}")
+    if any(layer.on == "outside" for layer in genre.layers.values()):
+        parts.append("the clues outside the grid are listed under it, each after its column or row")
+    parts += [layer.legend for layer in genre.clue_layers.values()]
+    parts += [genre.marks.legend if genre.marks else "", "x is marked as empty"]
+    return f"On the board, {'; '.join(dict.fromkeys(filter(None, parts)))}."

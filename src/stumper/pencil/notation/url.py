@@ -40,26 +40,26 @@ def read_url(url: str) -> Puzzle:
     if text[:1].isalpha():
         flags, text = _flags(genre, text, start), field()
     grid = grid_of(side(text, "width"), side(field(), "height"))
-    body = Body(url, position, end, genre, grid, {})
+    body = Body(url, position, end, genre, grid, {}, flags)
     for codec in genre.url:
         codec.read(body)
     if not _HARMLESS_END.fullmatch(url, body.position, end):
         raise body.error(f"it goes on after the last cell of its {grid.width} × {grid.height} board. Check the size.")
-    return Puzzle(genre, grid, body.given, flags)
+    return Puzzle(genre, grid, body.given, "".join(flag for flag in genre.flags if flag in flags))
 
 
 def _flags(genre: Genre, text: str, start: int) -> str:
-    if not set(text) <= genre.flags.keys():
+    if not set(text) <= {*genre.flags, *genre.url_forms}:
         known = f"Its variants are: {', '.join(genre.flags)}." if genre.flags else "It has no variants."
         raise InputError(
             f"the URL, character {start + 1}: the variant {text[:20]!r} of {genre.name} is not supported. {known}"
         )
-    return "".join(flag for flag in genre.flags if flag in text)
+    return text
 
 
 def write_url(p: Puzzle) -> str:
     name = URL_NAMES.get(p.genre.name, p.genre.name)
-    head = "/".join(filter(None, [name, p.flags, str(p.grid.width), str(p.grid.height)]))
+    head = "/".join(filter(None, [name, p.genre.url_forms[:1] + p.flags, str(p.grid.width), str(p.grid.height)]))
     return f"https://puzz.link/p?{head}/{''.join(codec.write(p) for codec in p.genre.url)}"
 
 

@@ -70,7 +70,6 @@ class _Narrator:
         self._told = [False] * len(self.deducer.true)
         self._behind: dict[int, Source | None] = {}
         """For each of the solver's own variables, the constraint that settled it."""
-        self._several_values = bool(self.p.genre.marks and len(self.p.marks.values) > 1)
 
     def steps(self) -> Iterator[Step]:
         yield from self._consequences(TRUE)
@@ -170,14 +169,14 @@ class _Narrator:
         return f"we play {moves[0]}" if moves else f"we do not play {move_for(self.p, -literal)}"
 
     def _moves(self, literals: Iterable[int]) -> list[str]:
-        """Ruling out one of a cell's several values is no move, until it is the last."""
+        """Ruling out one of a place's several values is no move, until it is the last."""
         p, moves = self.p, []
         for literal in literals:
+            if literal not in self.theory.moves and abs(literal) in self.theory.fact_set:
+                continue
             if literal > 0:
                 moves.append(move_for(p, literal))
-            elif not self._several_values or all(
-                self._told[-fact] or fact == -literal for fact in members(p.marks.stack << -literal % p.grid.size)
-            ):
+            elif all(self._told[-fact] or fact == -literal for fact in members(p.place_of(-literal))):
                 moves.append(f"empty {place_name(p, -literal)}")
         return moves
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from stumper.pencil.constraints.encoding import Encoding
-from stumper.pencil.constraints.kinds import Check, Constraint
+from stumper.pencil.constraints.kinds import Check, Constraint, Fresh
 from stumper.pencil.genre import Rule
 from stumper.pencil.grid import mask_of, members
 from stumper.pencil.puzzle import Puzzle
@@ -22,18 +22,20 @@ class Theory:
         self.puzzle, self.clauses = p, Clauses()
         self.facts = list(members(p.free))
         self.fact_set = frozenset(self.facts)
-        self.moves = {sign * fact for fact in self.facts for sign in (1, -1)}
+        leading = members(p.free & ~p.edges.followers) if p.genre.edges else self.facts
+        self.moves = {sign * fact for fact in leading for sign in (1, -1)}
         """The literals that count as a move: facts, and a lemma's choices, such as a rectangle for a clue."""
         self.checks: list[tuple[Rule, Check]] = []
         self._differing: dict[int, int] = {}
         self._starts: list[int] = []
         self._sources: list[Source] = []
+        self._fresh = Fresh(self._choice)
         self._encoding = Encoding(self.clauses)
         self.clauses.reserve(p.facts.bit_length())
         for literal in literals(p.printed, p.barred):
             self.clauses.add([literal])
-        for cell in p.grid.cells if p.genre.marks and len(p.marks.values) > 1 else ():
-            self.clauses.at_most(list(members(p.marks.stack << cell & p.free)), 1)
+        for rivals in p.rivals():
+            self.clauses.at_most(rivals, 1)
         self.checks += [(rule, each) for rule, each in p.constraints if isinstance(each, Check)]
         self.joins = [(rule, check) for rule, check in self.checks if check.suspects]
         """The checks that deduction uses: those on what is joined to what. Lemmas stand in for the others."""
@@ -87,7 +89,7 @@ class Theory:
         return {id(clause): place for place, clause in enumerate(self.clauses.listed)}
 
     def _lemmas(self, p: Puzzle, rules: Iterable[Rule]) -> Iterator[Source]:
-        return ((rule, each) for rule in rules if rule.lemmas for each in rule.lemmas(p, self._choice))
+        return ((rule, each) for rule in rules if rule.lemmas for each in rule.lemmas(p, self._fresh))
 
     def _choice(self) -> int:
         self.moves.add(variable := self.clauses.variable())

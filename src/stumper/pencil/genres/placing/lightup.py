@@ -2,9 +2,10 @@
 
 from itertools import groupby
 
-from stumper.pencil.clues import UNKNOWN, numbers, on_block
+from stumper.pencil.clues import UNKNOWN, Look, numbers, on_block
 from stumper.pencil.constraints.kinds import Constraints, Holds
 from stumper.pencil.constraints.terms import Term, any_of, at_most, exactly
+from stumper.pencil.drawing.shapes import GOLD, SHADE, circle
 from stumper.pencil.genre import Genre, rule
 from stumper.pencil.grid import mask_of, members
 from stumper.pencil.layers import CellLayer
@@ -69,7 +70,7 @@ GENRE = Genre(
     goal="Put bulbs in some white cells.",
     rules=(bulbs_apart, bulb_count, all_lit),
     clues=numbers(0, 4, on_block, "[2] is a block with a number, and [] is one without"),
-    marks=CellLayer("bulb", "bulb", ("*",), "* is a bulb"),
+    marks=CellLayer("bulb", {"*": Look("*", shapes=circle(0.33, GOLD, SHADE))}, "* is a bulb"),
     url=(Fused(),),
     file=(Cells(clues=True, marks=True, tokens=("#",)), Jottings()),
     brush="single",

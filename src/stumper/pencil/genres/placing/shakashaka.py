@@ -2,9 +2,10 @@
 
 from itertools import groupby, product
 
-from stumper.pencil.clues import UNKNOWN, Clues, digits, hexadecimal, on_block
+from stumper.pencil.clues import UNKNOWN, Clues, Look, digits, hexadecimal, on_block
 from stumper.pencil.constraints.kinds import Constraints, Holds, Patterns, Table
 from stumper.pencil.constraints.terms import FALSE, exactly, none_of
+from stumper.pencil.drawing.shapes import SHADE, Polygon, square
 from stumper.pencil.genre import Genre, rule
 from stumper.pencil.grid import DOWN, LEFT, RIGHT, UP, Grid, mask_of, members
 from stumper.pencil.layers import CellLayer
@@ -13,7 +14,10 @@ from stumper.pencil.notation.codecs import Fused
 from stumper.pencil.notation.sections import CLUES, Cells
 from stumper.pencil.puzzle import Given, Puzzle
 
-CORNERS = ("SW", "SE", "NE", "NW")
+TRIANGLES = {
+    name: Look(name, shapes=(Polygon([square()[(corner + turn) % 4] for turn in (-1, 0, 1)], SHADE),))
+    for corner, name in enumerate(("SW", "SE", "NE", "NW"))
+}
 COVERING = {UP: (2, 3), DOWN: (0, 1), LEFT: (0, 3), RIGHT: (1, 2)}
 """The triangles that cover each side of a cell."""
 EIGHTHS = ((DOWN, RIGHT), (LEFT, DOWN), (UP, LEFT), (RIGHT, UP))
@@ -109,9 +113,7 @@ GENRE = Genre(
     goal="Put black triangles in some white cells. Each fills half of its cell.",
     rules=(triangle_count, white_rectangles),
     clues=BLOCKS,
-    marks=CellLayer(
-        "triangle", "triangle", CORNERS, "NW, NE, SW and SE are triangles, named for the corner that is black"
-    ),
+    marks=CellLayer("triangle", TRIANGLES, "NW, NE, SW and SE are triangles, named for the corner that is black"),
     url=(Fused(),),
     file=(CLUES, Cells(marks=True, tokens=("2", "3", "4", "5"))),
     paper="dashed",

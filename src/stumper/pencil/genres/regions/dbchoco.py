@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from stumper.pencil.clues import UNKNOWN, Clues, digits, hexadecimal, plain
+from stumper.pencil.clues import UNKNOWN, Clues, Look, digits, hexadecimal, patches, plain
 from stumper.pencil.constraints.connectivity import area, lowest
 from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
 from stumper.pencil.constraints.regions import is_region, no_region, numbers_in
 from stumper.pencil.constraints.terms import FALSE, Term, all_of, any_of, exactly, implies, same
+from stumper.pencil.drawing.shapes import GREY
 from stumper.pencil.genre import Genre, rule
 from stumper.pencil.grid import Grid, mask_of, members, turned
 from stumper.pencil.layers import BORDERS
@@ -21,9 +22,13 @@ from stumper.pencil.rules.regions import no_stray_border
 SMALL = 6
 
 
+def greys_of(p: Puzzle) -> int:
+    return p.cells_with("grey")
+
+
 def alike(p: Puzzle) -> int:
     """The edges between cells of one colour."""
-    return p.edges.all & ~p.edges.boundary(p.grey)
+    return p.edges.all & ~p.edges.boundary(greys_of(p))
 
 
 def roomy(grid: Grid, cells: int) -> int:
@@ -34,8 +39,8 @@ def roomy(grid: Grid, cells: int) -> int:
 def matchings(p: Puzzle) -> Iterator[dict[int, int]]:
     """Each rigid motion that could lay a large white block on the grey one beside it, as a map of cells."""
     grid, small = p.grid, mask_of(cell for cell, size in p.numbers.items() if size <= SMALL)
-    white = roomy(grid, grid.mask & ~p.grey & ~small)
-    greys = {grid.position(cell): cell for cell in members(roomy(grid, p.grey & ~small))}
+    white = roomy(grid, grid.mask & ~greys_of(p) & ~small)
+    greys = {grid.position(cell): cell for cell in members(roomy(grid, greys_of(p) & ~small))}
     for way in range(8):
         motions: dict[tuple[int, int], dict[int, int]] = {}
         for cell in members(white):
@@ -46,7 +51,7 @@ def matchings(p: Puzzle) -> Iterator[dict[int, int]]:
         for motion in motions.values():
             pending = [mask_of(motion)]
             while pending:
-                for patch in grid.groups(left := pending.pop(), grid.grown(p.grey) & left):
+                for patch in grid.groups(left := pending.pop(), grid.grown(greys_of(p)) & left):
                     moved = {cell: motion[cell] for cell in members(patch)}
                     if len(moved) > SMALL and grid.grown(patch) & mask_of(moved.values()):
                         sizes = (
@@ -77,13 +82,13 @@ def twins(grid: Grid, block: int, within: int) -> Iterator[int]:
 
 def small_regions(p: Puzzle) -> Iterator[int]:
     """The regions with blocks of up to SMALL cells."""
-    grid, white = p.grid, p.grid.mask & ~p.grey
-    found = {1 << cell for cell in members(white & grid.grown(p.grey))}
+    grid, white = p.grid, p.grid.mask & ~greys_of(p)
+    found = {1 << cell for cell in members(white & grid.grown(greys_of(p)))}
     for count in range(1, SMALL + 1):
         unlike = mask_of(cell for cell, size in p.numbers.items() if size != count)
         for block in found:
             if not block & unlike:
-                yield from (block | twin for twin in twins(grid, block, p.grey & ~unlike))
+                yield from (block | twin for twin in twins(grid, block, greys_of(p) & ~unlike))
         room = white & ~mask_of(cell for cell, size in p.numbers.items() if not count < size <= SMALL)
         found = {
             block | 1 << cell
@@ -120,7 +125,7 @@ def motions(p: Puzzle, fresh: Fresh) -> Constraints:
 def block_areas(p: Puzzle, fresh: Fresh) -> Constraints:
     edges = alike(p)
     for cell, size in p.numbers.items():
-        colour = p.grey if p.grey >> cell & 1 else p.grid.mask & ~p.grey
+        colour = greys_of(p) if greys_of(p) >> cell & 1 else p.grid.mask & ~greys_of(p)
         within = colour & ~mask_of(other for other, number in p.numbers.items() if number != size)
         yield area(
             p, fresh, cell, size, within, lambda a, b: -edge if edges >> (edge := p.edges.between(a, b)) & 1 else FALSE
@@ -128,7 +133,7 @@ def block_areas(p: Puzzle, fresh: Fresh) -> Constraints:
 
 
 def blocks(p: Puzzle, cells: int) -> list[int]:
-    return [*p.grid.groups(cells & p.grey), *p.grid.groups(cells & ~p.grey)]
+    return [*p.grid.groups(cells & greys_of(p)), *p.grid.groups(cells & ~greys_of(p))]
 
 
 @rule(
@@ -137,7 +142,7 @@ def blocks(p: Puzzle, cells: int) -> list[int]:
 )
 def two_blocks(p: Puzzle) -> Constraints:
     yield no_region(
-        p, enclosed=lambda cells: cells & p.grey in (0, cells), finished=lambda cells: len(blocks(p, cells)) != 2
+        p, enclosed=lambda cells: cells & greys_of(p) in (0, cells), finished=lambda cells: len(blocks(p, cells)) != 2
     )
 
 
@@ -148,10 +153,12 @@ def two_blocks(p: Puzzle) -> Constraints:
 )
 def same_shape(p: Puzzle) -> Constraints:
     def unequal(cells: int) -> bool:
-        return 2 * (cells & p.grey).bit_count() != cells.bit_count()
+        return 2 * (cells & greys_of(p)).bit_count() != cells.bit_count()
 
     yield no_region(
-        p, enclosed=unequal, finished=lambda cells: p.grid.shapes(cells & p.grey) != p.grid.shapes(cells & ~p.grey)
+        p,
+        enclosed=unequal,
+        finished=lambda cells: p.grid.shapes(cells & greys_of(p)) != p.grid.shapes(cells & ~greys_of(p)),
     )
 
 
@@ -216,11 +223,11 @@ GENRE = Genre(
         url=hexadecimal,
         file=lambda clue: digits(clue) or "0",
         look=plain,
-        legend="g marks a grey cell",
     ),
+    layers={"grey": patches(Look("g", wash=GREY), "g marks a grey cell", "-")},
     edges=BORDERS,
     url=(Packed("grey", (True,), 5), Spaced()),
-    file=(Cells(clues=True, grey="-"), Lines()),
+    file=(Cells(clues=True, under="grey"), Lines()),
     paper="dashed",
     recipe=Recipe(
         start=lambda canvas: tile(canvas, piece),
