@@ -1,17 +1,21 @@
-"""Generating pencil puzzles: time beside Simon Tatham's generators, looks beside the golden set, and the oracle."""
+"""Generating pencil puzzles: time beside Simon Tatham's generators, looks beside published ones, and the oracle."""
 
 import argparse
 import resource
 import subprocess
 from collections import defaultdict
+from io import BytesIO
 from itertools import combinations
 from pathlib import Path
 from statistics import geometric_mean, mean, median
 from time import process_time
 
+from PIL import Image
+
 from stumper.families.generating import generate
+from stumper.families.genres import generating_genres
 from stumper.families.registry import find_family
-from stumper.pencil import Board, genre_names
+from stumper.pencil import Board
 from stumper.pencil.board import read_puzzle
 from tests.support.pencil import oracle, rows
 
@@ -58,18 +62,33 @@ def overlap(urls):
     return max((len(a & b) / len(a | b) for a, b in combinations(givens, 2)), default=0)
 
 
+def side_by_side(ours, theirs, path):
+    """Two of ours, then two published ones."""
+    sheet = Image.new("RGB", (1600, 400), "white")
+    for start, texts in ((0, ours), (2, sorted(theirs, key=len))):
+        for place, text in enumerate(texts[:2], start):
+            picture = Image.open(BytesIO(Board.load(text).png()))
+            picture.thumbnail((400, 400))
+            sheet.paste(picture, (400 * place, 0))
+    sheet.save(path)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--each", type=int, default=5, help="puzzles of each genre")
     parser.add_argument("--difficulty", default="medium")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("genres", nargs="*", default=genre_names())
+    parser.add_argument("--pictures", type=Path, help="a folder for pictures of ours beside published ones")
+    parser.add_argument("genres", nargs="*", default=generating_genres())
     options = parser.parse_args()
     golden = defaultdict(list)
     for row in rows("golden_boards"):
         golden[read_puzzle(row["url"])[0].genre.name].append(row["solved"])
+    for name in set(options.genres) - golden.keys():
+        cases = [row["board"] for row in rows("rule_cases") if row["type"] == name and not row["expected"]]
+        golden[name] = cases[:1]
     seconds, ratios, solved = {}, [], []
-    print("genre, seconds, overlap; then ours/golden: clues a cell, cells a room, one-cell rooms, answers a cell")
+    print("genre, seconds, overlap; then ours/published: clues a cell, cells a room, one-cell rooms, answers a cell")
     for name in options.genres:
         find_family(name)
         start = process_time()
@@ -79,6 +98,8 @@ def main():
         for board, item in zip(boards, items, strict=True):
             board.play(item.gold)
         solved += (texts := [board.pzprv3() for board in boards])
+        if options.pictures:
+            side_by_side(texts, golden[name], options.pictures / f"{name}.png")
         beside = "  ".join(f"{a:5.2f}/{b:<5.2f}" for a, b in zip(looks(texts), looks(golden[name]), strict=True))
         line = f"{name:<11}{seconds[name]:6.2f}{overlap(board.url for board in boards):6.2f}  {beside}"
         if name in TATHAM:

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
 
 from stumper.stats.arrays import Floats
 
@@ -64,5 +63,7 @@ def _freedom(sizes: Floats) -> float:
 
 
 def _interval(centre: float, variance: float, freedom: float) -> Estimate:
+    from scipy.special import stdtrit  # Slow to import, and most reports never get here.
+
     reach = float(stdtrit(freedom, 0.975)) * math.sqrt(variance)
     return Estimate(centre, max(-1.0, centre - reach), min(1.0, centre + reach))

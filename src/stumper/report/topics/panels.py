@@ -1,7 +1,10 @@
 """Votes, best-of-n and pass@k, against the best single model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
+
+import polars as pl
 
 from stumper.analysis.ensembles import Panel, Panels, Score, panel
 from stumper.analysis.results import Results
@@ -18,6 +21,8 @@ _MOST_UNASKED = 200_000
 
 def sections(results: Results) -> list[Section]:
     """Unasked, only for panels of three or more with recorded answers: two voters can only tie."""
+    guessed = pl.col("served_by").fill_null("").str.starts_with("baseline:")
+    results = replace(results, everything=results.everything.filter(~guessed))
     frame = results.attempts.filter("scored")
     if (
         not 0 < frame["answer"].count() <= _MOST_UNASKED
