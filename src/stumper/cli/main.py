@@ -9,10 +9,12 @@ from typing import Annotated, NoReturn
 import typer
 
 from stumper.cli import commands
+from stumper.cli.sections import Sections
 from stumper.core.errors import InputError, StumperError
 from stumper.core.version import VERSION
 
 app = typer.Typer(
+    cls=Sections,
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,

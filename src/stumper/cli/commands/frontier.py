@@ -31,7 +31,9 @@ def frontier(
     hardest: Annotated[float | None, typer.Option("--to", help="The hardest value. By default the highest.")] = None,
     precision: Annotated[float, typer.Option(help="Stop when the interval is the threshold ± this share.")] = 0.15,
     max_calls: Annotated[int, typer.Option(metavar="N", help="Stop after this many calls to each model.")] = 400,
-    budget: Annotated[float | None, typer.Option(metavar="USD", help="Stop before the spend could pass this.")] = None,
+    budget_usd: Annotated[
+        float | None, typer.Option(metavar="USD", help="Stop before the spend could pass this.")
+    ] = None,
     chance: Annotated[float | None, typer.Option(help="That a blind guess is right. Found by default.")] = None,
     seed: Annotated[int, typer.Option(help="Another seed gives other items.")] = 0,
     db: Annotated[Path | None, typer.Option(metavar="FILE", help="By default frontier-FAMILY-SETTING.db.")] = None,
@@ -73,7 +75,7 @@ def frontier(
         max_calls=max_calls,
         chance=chance,
         seed=seed,
-        budget_usd=budget,
+        budget_usd=budget_usd,
         db=db,
     )
     sections = frontier_sections(search.thresholds)

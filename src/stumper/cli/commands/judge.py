@@ -23,7 +23,7 @@ StudyFile = Annotated[Path | None, typer.Option("--study", metavar="FILE", help=
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="For the models, such as max_tokens or base_url.")
 ]
-Budget = Annotated[float | None, typer.Option("--budget", metavar="USD", help="Caps this work over all its runs.")]
+Budget = Annotated[float | None, typer.Option("--budget-usd", metavar="USD", help="Caps this work over all its runs.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the cells, a request and the cost. No call.")]
 
 
@@ -212,7 +212,7 @@ def _run(study: "Study", db: Path, limit: int | None, dry_run: bool, as_json: bo
 def _finish(summary: "Summary") -> None:
     print(f"{summary.finished:,} of {summary.cells:,} cells are stored in {summary.database}.", file=sys.stderr)
     if summary.stopped:
-        raise StumperError(summary.stopped.replace("budget_usd", "--budget"))
+        raise StumperError(summary.stopped.replace("budget_usd", "--budget-usd"))
 
 
 def _print_json(value: Any) -> None:

@@ -1,0 +1,71 @@
+"""Each guide, followed as its reader would: files are saved, and commands and scripts are run, in order."""
+
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from stumper import generate
+from tests.support.loopback import Loopback
+from tests.support.needs import ROOT, program
+
+
+def follow(name, folder, changes=(), **variables):
+    """What each command printed. A block whose first line is a comment with a file's name is saved as that file."""
+    page = (ROOT / "docs" / "guides" / f"{name}.md").read_text(encoding="utf-8")
+    for old, new in changes:
+        assert old in page
+        page = page.replace(old, new)
+    env = os.environ | variables | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    printed = []
+    for language, text in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", page):
+        if named := re.match(r"# (\S+\.\w+)\n", text):
+            (folder / named[1]).parent.mkdir(parents=True, exist_ok=True)
+            (folder / named[1]).write_text(text[named.end() :], encoding="utf-8")
+        elif language != "text":
+            command = [program("bash"), "-ec", text] if language == "sh" else [sys.executable, "-c", text]
+            done = subprocess.run(command, cwd=folder, env=env, capture_output=True, encoding="utf-8")
+            assert done.returncode == 0, (text, done.stderr)
+            printed.append(done.stdout)
+    return "".join(printed)
+
+
+def test_comparing_two_models(tmp_path):
+    items = list(generate("combinatorics", 30, seed=1))
+
+    def scripted(call):
+        number, item = next((number, item) for number, item in enumerate(items) if item.question in call.prompt)
+        return f"Final answer: {item.gold if call.body['model'] == 'large' or number % 3 == 0 else -1}"
+
+    with Loopback(scripted) as server:
+        printed = follow("compare-models", tmp_path, [("http://127.0.0.1:8080/v1", server.url)])
+        assert server.count == 600
+    assert "large is ahead of small by 66.7 points" in printed
+    assert "obfuscated" in (tmp_path / "table.tex").read_text(encoding="utf-8")
+    assert (tmp_path / "gaps.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_fixing_a_benchmark(tmp_path):
+    rng, rows = random.Random(1), ["model,item,correct,answer,gold,category"]
+    for item in range(150):
+        ease, gold = rng.uniform(-0.2, 0.3), 99 if item == 7 else item
+        for model in range(14):
+            answer = item if rng.random() < 0.4 + model / 30 + ease else rng.randrange(1000, 9999)
+            rows.append(f"m{model},q{item},{int(answer == gold)},{answer},{gold},algebra")
+    (tmp_path / "results.csv").write_text("\n".join(rows))
+    follow("fix-a-benchmark", tmp_path)
+    assert json.loads((tmp_path / "suspects.json").read_text(encoding="utf-8"))["items"][0]["item"] == "q7"
+
+
+def test_training(tmp_path):
+    follow("train", tmp_path, [("--train 2500 --test 50", "--train 3 --test 1")])
+    assert sorted(path.name for path in (tmp_path / "data").iterdir()) == ["test.parquet", "train.parquet"]
+
+
+def test_checking_a_puzzle(tmp_path):
+    printed = follow("check-a-puzzle", tmp_path)
+    assert all(words in printed for words in ("one solution", "medium", "Suppose we play"))
+    assert (tmp_path / "puzzle.png").exists() and (tmp_path / "puzzle.pdf").exists()
