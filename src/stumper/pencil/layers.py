@@ -15,7 +15,7 @@ from stumper.core.errors import InputError
 from stumper.pencil.clues import Look, plain
 from stumper.pencil.constraints.terms import FALSE, Term, any_of
 from stumper.pencil.drawing.shapes import SHADE
-from stumper.pencil.grid import DIRECTIONS, DOWN, RIGHT, flood, mask_of, members
+from stumper.pencil.grid import DIRECTIONS, DOWN, RIGHT, Grid, flood, mask_of, members
 
 if TYPE_CHECKING:
     from stumper.pencil.puzzle import Puzzle
@@ -78,7 +78,8 @@ class Marks:
 
     def __init__(self, layer: CellLayer, p: Puzzle) -> None:
         grid, looks = p.grid, layer.values(p) if callable(layer.values) else layer.values
-        self.layer, self.grid = layer, grid
+        self.layer = layer
+        self.grid: Grid = grid
         self.values, self.looks = tuple(looks), tuple(looks.values())
         self.index = {name: index for index, name in enumerate(looks)}
         self.named = len(looks) > 1 or callable(layer.values)

@@ -14,13 +14,18 @@ BANK = Clues(on="bank", look=lambda pieces: Look(""))
 
 
 def read_piece(code: str) -> Piece | None:
-    """None unless the code spells a piece with at least one cell."""
+    """None unless the code spells a piece that reaches all four sides of its box."""
     if not re.fullmatch("[1-9a-z]{2}[0-9a-v]+", code):
         return None
     width, height = int(code[0], 36), int(code[1], 36)
     bits = "".join(f"{int(digit, 32):05b}" for digit in code[2:]).ljust(width * height, "0")[: width * height]
     cells = bits.translate(str.maketrans("01", ".#"))
-    return tuple(cells[at : at + width] for at in range(0, len(cells), width)) if "#" in cells else None
+    rim = cells[:width], cells[-width:], cells[::width], cells[width - 1 :: width]
+    return (
+        tuple(cells[at : at + width] for at in range(0, len(cells), width))
+        if all("#" in each for each in rim)
+        else None
+    )
 
 
 def write_piece(piece: Piece) -> str:

@@ -48,8 +48,7 @@ def read_answer(p: Puzzle, text: str) -> Answer | None:
             other, on, _ = read_puzzle(text)
         except InputError as error:
             return Refusal(str(error))
-        unchanged = [(each.genre, each.grid.cells, each.rooms, each.given | {"walls": {}}) for each in (p, other)]
-        return on if unchanged[0] == unchanged[1] else Refusal(f"the board is not the puzzle {write_url(p)}")
+        return on if _essence(other) == _essence(p) else Refusal(f"the board is not the puzzle {write_url(p)}")
     with suppress(ValueError, RecursionError):
         if isinstance(listed := json.loads(text), list):
             text = "\n".join(" ".join(map(str, each)) if isinstance(each, list) else str(each) for each in listed)
@@ -59,6 +58,11 @@ def read_answer(p: Puzzle, text: str) -> Answer | None:
         return read_grid(p, text)
     except Refusal as refusal:
         return refusal
+
+
+def _essence(p: Puzzle) -> object:
+    """What a file keeps of a puzzle. It may lose a wall that juts into a room."""
+    return p.genre, p.grid.cells, p.rooms, {name: layer for name, layer in p.given.items() if name != "walls"}
 
 
 def _moves(p: Puzzle, text: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from math import cos, pi, sin
 
-from stumper.pencil.clues import ARROWS, Look
+from stumper.pencil.clues import ARROWS, Look, digits, numbers
 from stumper.pencil.drawing.shapes import (
     CENTRE,
     GREY,
@@ -55,6 +55,13 @@ RISING = Look("/", shapes=(Stroke((-0.5, 0.5), (0.5, -0.5), INK, 0.09),))
 FALLING = Look("\\", shapes=(Stroke((-0.5, -0.5), (0.5, 0.5), INK, 0.09),))
 DIAGONALS = {"rising": RISING, "falling": FALLING}
 POINTING = {name: Look(ARROWS[way], arrow=way) for way, name in enumerate(("up", "down", "left", "right"))}
+
+
+def _on_corner(number: int | str) -> Look:
+    return Look(str(number), shapes=(*circle(0.25), Text(CENTRE, digits(number), 0.34, INK)))
+
+
+CORNER_NUMBERS = numbers(0, 4, _on_corner, "+ is a corner, and a number or ? in its place is a clue there", "corners")
 
 
 def split(across: str, down: str) -> Look:

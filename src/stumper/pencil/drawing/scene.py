@@ -58,10 +58,10 @@ def scene_of(p: Puzzle, on: int, off: int, highlight: Iterable[Violation], label
         centre: ALARM if centre in dark else ALARM_WASH for centre in (centre_of(p, cell) for cell in sorted(lit))
     }
     shapes: list[Shape] = [Polygon(square(centre), wash) for centre, wash in washes.items()]
-    shapes += _paper(p)
     for cell, look in answers.items():
         colours = {INK: ALARM, SHADE: ALARM} if cell in lit else {INK: PEN}
         shapes += moved(glyph(look, centre_of(p, cell) in dark), centre_of(p, cell), colours=colours)
+    shapes += _paper(p)
     for cell in members(p.cells_of(off & p.open & p.marks.all) if p.genre.marks else 0):
         if cell not in answers:
             (x, y), aside = centre_of(p, cell), 0.33 * (cell in p.clues)
@@ -109,7 +109,11 @@ def _framed(p: Puzzle, shapes: list[Shape], centres: list[Point], labels: bool) 
     # A clue on the frame needs less room than one outside it.
     room = [max([0, *(at[way] + (0.5 if at[way] else 0.15) for at in beyond if at[way] >= 0)]) for way in DIRECTIONS]
     if labels:
-        dots, (above, _, before, _) = p.genre.paper == "dots", (-0.42 - each for each in room)
+        # Labels keep away from clues that are outside, where they can.
+        dots = p.genre.paper == "dots"
+        above = grid.height + 0.42 if room[UP] > 0.5 and not room[DOWN] else -0.42 - room[UP]
+        before = grid.width + 0.42 if room[LEFT] > 0.5 and not room[RIGHT] else -0.42 - room[LEFT]
+        room[DOWN] += LABELS * (above > 0 and any(each.on in ("board", "bank") for each in p.genre.layers.values()))
         shapes += [Text((n + 0.5 * (not dots), above), str(n + 1), 0.32, SHADE) for n in range(grid.width + dots)]
         shapes += [Text((before, n + 0.5 * (not dots)), str(n + 1), 0.32, SHADE) for n in range(grid.height + dots)]
     for name, layer in p.genre.clue_layers.items():

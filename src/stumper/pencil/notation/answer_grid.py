@@ -18,7 +18,7 @@ from stumper.pencil.puzzle import Puzzle, walls_between
 JUNCTIONS = ".╵╷│╴┘┐┤╶└┌├─┴┬┼"
 """By the directions that they join, a bit for each."""
 _RULING = re.compile(r"[\s+|:=-]*|[\s|]*(c\d+[\s|]*)+", re.IGNORECASE)
-_LABEL = re.compile(r"^[\s|]*r\d+:?", re.IGNORECASE)
+_LABEL = re.compile(r"^[\s|]*r\d+\b:?", re.IGNORECASE)
 _ALIKE = str.maketrans("■█⬛□⬜·╭╮╰╯", "###...┌┐└┘")
 
 

@@ -9,7 +9,7 @@ from stumper.pencil.puzzle import Puzzle
 
 MARGIN = 5
 SIDES = ("Above the columns", "Below the columns", "Left of the rows", "Right of the rows")
-STROKES = ("-|", "=H")
+STROKES = (("-", "|"), ("=", "H"))
 """Across and down, for a single line and a double one."""
 
 

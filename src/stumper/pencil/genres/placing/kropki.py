@@ -1,0 +1,93 @@
+"""Kropki: a Latin square with a dot wherever neighbours are consecutive or one is twice the other."""
+
+from collections.abc import Iterator
+
+from stumper.pencil.clues import kinds
+from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
+from stumper.pencil.constraints.terms import Term, all_of, any_of, implies, none_of
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.layers import DIGITS
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.making.squares import latin
+from stumper.pencil.notation.codecs import Packed
+from stumper.pencil.notation.sections import MARKS, Layer
+from stumper.pencil.puzzle import Given, Puzzle
+from stumper.pencil.rules.numbers import LATIN_SQUARE
+from stumper.pencil.symbols import BLACK_DOT, WHITE_DOT
+
+Pair = tuple[int, int]
+DOTS = kinds({"white": WHITE_DOT, "black": BLACK_DOT}, "between cells, o is a white dot and @ a black one", "edges")
+
+
+def dots_for(a: int, b: int) -> list[str | None]:
+    """What may stand between two numbers."""
+    fitting = {"white": abs(a - b) == 1, "black": a == 2 * b or b == 2 * a}
+    return [dot for dot, fits in fitting.items() if fits] or [None]
+
+
+def partners(p: Puzzle, pair: Pair, fitting: bool) -> Iterator[tuple[Term, list[Term]]]:
+    """Each number in the first cell, with those in the second that fit it, or that do not."""
+    numbers, dot = range(1, len(p.marks.values) + 1), p.layer("dots").get((min(pair), max(pair)))
+    for a in numbers:
+        others = [b for b in numbers if (dot in dots_for(a, b)) == fitting and (a != b or not fitting)]
+        yield p.marks.holds(pair[0], a), [p.marks.holds(pair[1], b) for b in others]
+
+
+def pairs_with(p: Puzzle, dot: str | None) -> Constraints:
+    for pair in p.grid.pairs:
+        if p.layer("dots").get(pair) == dot:
+            yield Holds(all_of(implies(one, none_of(others)) for one, others in partners(p, pair, False)), pair)
+
+
+def some_partner(p: Puzzle, fresh: Fresh) -> Constraints:
+    for pair in (*p.layer("dots"), *(pair[::-1] for pair in p.layer("dots"))):
+        yield Holds(all_of(implies(one, any_of(others)) for one, others in partners(p, pair, True)), pair)
+
+
+@rule("The numbers on the two sides of a white dot differ by 1.", "The numbers at a white dot do not differ by 1")
+def white_dot(p: Puzzle) -> Constraints:
+    return pairs_with(p, "white")
+
+
+@rule(
+    "At a black dot, one number is twice the other. Between 1 and 2 the dot may have either colour.",
+    "Neither number at a black dot is twice the other",
+    lemmas=some_partner,
+)
+def black_dot(p: Puzzle) -> Constraints:
+    return pairs_with(p, "black")
+
+
+@rule("Where neighbours have no dot between them, neither of those holds.", "Two numbers would need a dot between them")
+def no_dot(p: Puzzle) -> Constraints:
+    return pairs_with(p, None)
+
+
+def switched(canvas: Canvas, numbers: dict[int, int], cell: int) -> dict[int, int]:
+    """Two parallel lines trade numbers, at this cell and then wherever that makes a repeat."""
+    lines, traded = canvas.rng.choice([canvas.grid.rows, canvas.grid.columns]), dict(numbers)
+    own = next(line for line in lines if cell in line)
+    shift = canvas.rng.choice([line for line in lines if line != own])[0] - own[0]
+    while traded[cell] == numbers[cell]:
+        traded[cell], traded[cell + shift] = numbers[cell + shift], numbers[cell]
+        cell = next(each for each in own if numbers[each] == traded[cell])
+    return traded
+
+
+def dots(canvas: Canvas, numbers: dict[int, int], dice: Dice) -> Given:
+    options = {(a, b): dots_for(numbers[a], numbers[b]) for a, b in canvas.grid.pairs}
+    return {"dots": {pair: each[dice[pair[0]] % len(each)] for pair, each in options.items() if each[0]}}
+
+
+GENRE = Genre(
+    name="kropki",
+    title="Kropki",
+    goal="Fill the grid with the numbers from 1 to the length of its longer side.",
+    rules=(*LATIN_SQUARE, white_dot, black_dot, no_dot),
+    layers={"dots": DOTS},
+    marks=DIGITS,
+    url=(Packed("dots", ("white", "black"), 3),),
+    file=(Layer("dots", blank="0"), MARKS),
+    recipe=Recipe(start=latin, change=switched, given=dots, squares=tuple(range(4, 10)), smallest=4, side=7),
+    example="4/4/5li84h17",
+)

@@ -1,0 +1,57 @@
+"""Statue Park: place a bank of pieces so that the ground between them stays in one part."""
+
+from stumper.pencil.clues import WHOLE
+from stumper.pencil.genre import Genre
+from stumper.pencil.layers import SHADING_OVER_CLUES
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.making.shadings import is_joined
+from stumper.pencil.notation.codecs import Omissible, Packed
+from stumper.pencil.notation.parts import BankField, BankLines, BankTicks
+from stumper.pencil.notation.sections import CLUES, MARKS
+from stumper.pencil.pieces import BANK, POLYOMINOES, Piece
+from stumper.pencil.puzzle import Given, Puzzle
+from stumper.pencil.rules.circles import BLACK, CIRCLES, WHITE, circle_colour
+from stumper.pencil.rules.pieces import BANK_RULES, forms, placements
+from stumper.pencil.rules.shading import unshaded_connected
+
+PRESETS = {**POLYOMINOES, "d": tuple(piece for piece in POLYOMINOES["t"] for _ in range(2))}
+
+
+def bank_for(canvas: Canvas) -> tuple[Piece, ...]:
+    area = len(canvas.grid.cells)
+    return PRESETS["t" if area < 100 else "d" if area < 144 else "p"]
+
+
+def planted(canvas: Canvas) -> int:
+    grid = canvas.grid
+    bank = forms(Puzzle(GENRE, grid, {"bank": {WHOLE: bank_for(canvas)}}))
+    options = [list(placements(grid, form)) for form in bank.elements()]
+    while True:
+        shaded = 0
+        for each in canvas.rng.shuffled(options):
+            apart = canvas.rng.shuffled([cells for cells in each if not cells & grid.grown(shaded)])
+            if not (piece := next((cells for cells in apart if is_joined(grid, grid.mask & ~shaded & ~cells)), 0)):
+                break
+            shaded |= piece
+        else:
+            return shaded
+
+
+def circles(canvas: Canvas, shaded: int, dice: Dice) -> Given:
+    clues = {cell: BLACK if shaded >> cell & 1 else WHITE for cell in canvas.grid.cells}
+    return {"bank": {WHOLE: bank_for(canvas)}, "clues": clues}
+
+
+GENRE = Genre(
+    name="statuepark",
+    title="Statue Park",
+    goal="Shade some cells to lay the pieces on the board.",
+    rules=(circle_colour, *BANK_RULES, unshaded_connected),
+    clues=CIRCLES,
+    layers={"bank": BANK},
+    marks=SHADING_OVER_CLUES,
+    url=(Omissible(Packed("clues", (WHITE, BLACK), 3), None), BankField(PRESETS)),
+    file=(BankLines(PRESETS), CLUES, MARKS, BankTicks()),
+    recipe=Recipe(start=planted, given=circles, thinned_by=(circle_colour,), density=0.25, smallest=7, side=7),
+    example="4/4/090100/2/22s/23eg",
+)
