@@ -3,13 +3,17 @@ BIN := .venv/bin
 # uv is many times quicker, where there is one.
 install = $(if $(shell command -v uv),uv pip install --python $(1),$(1) -m pip install) --quiet
 
-.PHONY: demo test lint bench lock
+.PHONY: demo test sweep lint bench lock
 
 demo: .venv/.product
 	$(BIN)/stumper demo
 
 test: .venv/.tests
 	$(BIN)/pytest -n 2 --dist loadfile
+
+# Every pencil genre against the oracle and the solver, at length.
+sweep: .venv/.tests .peers/ppbench
+	SWEEP=1 $(BIN)/pytest -n 2 tests/pencil
 
 lint: .venv/.tests
 	$(BIN)/ruff check .

@@ -39,6 +39,8 @@ def test_checker_and_solver_agree_on_every_filling_of_a_few_places(genre):
         choices = ([0, *(1 << fact for fact in members(place))] for place in places)
         fillings = (each.printed + (base & kept) + sum(filling) for filling in product(*choices))
         solved = {on for on in fillings if referee.report(on, 0, final=True).status == "solved"}
+        if each.genre.implied:
+            solved = {on for on in solved if each.genre.implied(each, on, 0)[0] == on}
         assert set(search.solutions(2000, literals(base & kept, kept & ~base))) == solved, Board(each).url
 
 

@@ -49,6 +49,10 @@ def test_rule_cases_name_the_rule_and_overlap_its_cells(genre):
     assert cases
     for case, board in cases:
         report = board.check(final=True)
+        if (genre, case["expected"]) == ("fillomino", "ceNoNum"):
+            # These were made with a setting that puzz.link leaves off, which asks for a number in every cell.
+            assert_the_oracle_agrees([board])
+            continue
         assert report.status == ("broken" if case["expected"] else "solved"), case
         if case["expected"]:
             found = [each for each in report.violations if each.rule in our_rules(case["expected"])]

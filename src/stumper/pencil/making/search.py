@@ -13,7 +13,7 @@ from stumper.pencil.making.recipe import SIDES, Canvas, Dice, anneal
 from stumper.pencil.making.thinning import Thinner, open_cells
 from stumper.pencil.notation.url import read_url, write_url
 from stumper.pencil.puzzle import Given, Puzzle
-from stumper.pencil.reasoning.deducing import Deducer
+from stumper.pencil.reasoning.deducing import Contradiction, Deducer
 from stumper.pencil.reasoning.rating import Rating, rate
 from stumper.pencil.reasoning.theory import Theory
 from stumper.pencil.solving import Search
@@ -77,7 +77,7 @@ class _Maker:
             if best is None or idle > len(grid.cells):
                 best = None
                 shape, dice = self._planted(), {cell: rng.below(SIDES) for cell in grid.cells}
-                draft: Draft | None = self._draft(shape, dice, self._given(shape, dice))
+                draft = self._draft(shape, dice, self._given(shape, dice))
             else:
                 draft = self._varied(best)
             idle += 1
@@ -140,11 +140,14 @@ class _Maker:
             given["clues"] = {cell: clue for cell, clue in clues.items() if self.canvas.opposite(cell) in clues}
         return {name: layer for name, layer in given.items() if layer}
 
-    def _draft(self, shape: object, dice: Dice, given: Given) -> Draft:
+    def _draft(self, shape: object, dice: Dice, given: Given) -> Draft | None:
         theory = Theory(Puzzle(self.genre, self.canvas.grid, given))
-        deducer = Deducer(theory)
         direct, look_ahead = self.genre.rounds
-        left = deducer.deduce(direct if self.difficulty == "easy" else look_ahead)
+        try:
+            deducer = Deducer(theory)
+            left = deducer.deduce(direct if self.difficulty == "easy" else look_ahead)
+        except Contradiction:  # A recipe may fail to fit clues to what it planted.
+            return None
         draft = Draft(shape, dice, theory, left, deducer.board()[0], is_easy=self.difficulty == "easy")
         if not (left or draft.is_easy) and self.recipe.thinned_by is None:
             deducer = Deducer(theory)
