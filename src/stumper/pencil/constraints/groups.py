@@ -1,6 +1,7 @@
 """Checks and lemmas on groups: cells of one colour, shaded or unshaded, that are joined through their sides."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from stumper.pencil.constraints.connectivity import lowest
 from stumper.pencil.constraints.kinds import Check, Fault, Faults
@@ -112,6 +113,12 @@ def is_group(p: Puzzle, cells: int, *, shaded: bool) -> Term:
     """These cells are exactly one group of this colour."""
     own, other = (p.shaded, p.unshaded) if shaded else (p.unshaded, p.shaded)
     return all_of([*map(own, members(cells)), *map(other, members(shore(p.grid, cells)))])
+
+
+@lru_cache(maxsize=8192)
+def shape_of(grid: Grid, cells: int) -> tuple[tuple[int, int], ...]:
+    """The same for any two sets of cells that match when one is moved, turned or mirrored."""
+    return min(tuple(sorted(each)) for each in grid.shapes(cells))
 
 
 def pieces(grid: Grid, seeds: int, within: int, size: int, limit: int) -> list[int] | None:

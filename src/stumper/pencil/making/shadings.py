@@ -1,8 +1,8 @@
 """Random shadings, as masks of the shaded cells."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from stumper.pencil.grid import Grid, flood, mask_of
+from stumper.pencil.grid import Grid, flood, mask_of, members
 from stumper.pencil.making.recipe import Canvas
 
 Change = Callable[[Canvas, int, int], int | None]
@@ -89,3 +89,58 @@ def comb(canvas: Canvas) -> int:
     """A maze to start from: every other line is a wall with one gap."""
     lines = canvas.rng.choice([canvas.grid.rows, canvas.grid.columns])
     return mask_of(cell for line in lines[1::2] for cell in canvas.rng.sample(line, len(line) - 1))
+
+
+def patch(grid: Grid, corner: int, tall: int, wide: int) -> int:
+    """A rectangle, or nothing if it would leave the grid."""
+    row, column = grid.position(corner)
+    fits = grid.at(row + tall - 1, column + wide - 1) is not None
+    return sum((1 << wide) - 1 << corner + down * grid.stride for down in range(tall)) if fits else 0
+
+
+def are_rectangles(grid: Grid, cells: int) -> bool:
+    a, b, c, d = cells, cells >> 1, cells >> grid.stride, cells >> grid.stride + 1
+    return not (a ^ b ^ c ^ d) & (a & b | c & d)
+
+
+def strokes(allows: Callable[[Grid, int], bool]) -> Change:
+    """A change that paints a small rectangle in one colour, if the result is allowed."""
+
+    def change(canvas: Canvas, shaded: int, cell: int) -> int | None:
+        tall, wide = canvas.rng.choice([(1, 1), (1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (2, 2)])
+        painted = patch(canvas.grid, cell, tall, wide)
+        painted = shaded & ~painted if shaded >> cell & 1 else shaded | painted
+        return painted if painted != shaded and allows(canvas.grid, painted) else None
+
+    return change
+
+
+def pack(
+    canvas: Canvas,
+    sizes: Sequence[tuple[int, int]],
+    shaded: int = 0,
+    allows: Callable[[Grid, int], bool] = lambda grid, shaded: True,
+) -> int:
+    """Add rectangles that share no side, trying the sizes in turn, each at a third of the free cells."""
+    grid = canvas.grid
+    for size in sizes:
+        free = list(members(grid.mask & ~grid.grown(shaded)))
+        for cell in canvas.rng.sample(free, (len(free) + 2) // 3):
+            if (new := patch(grid, cell, *size)) and not grid.grown(new) & shaded and allows(grid, shaded | new):
+                shaded |= new
+    return shaded
+
+
+def cleared(grid: Grid, shaded: int, cell: int) -> int:
+    """The shading without the groups on and beside a cell."""
+    return shaded & ~grid.reach(grid.grown(1 << cell), shaded)
+
+
+def is_open(grid: Grid, shaded: int) -> bool:
+    """Unshaded cells are joined."""
+    return is_joined(grid, grid.mask & ~shaded)
+
+
+def shoreline(grid: Grid, shaded: int) -> int:
+    """How many sides lie between the two colours."""
+    return sum(((shaded ^ shaded >> step) & grid.mask & grid.mask >> step).bit_count() for step in (1, grid.stride))

@@ -1,10 +1,11 @@
 """Rules about shaded cells."""
 
 from stumper.pencil.constraints.connectivity import connected
+from stumper.pencil.constraints.groups import no_group
 from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
-from stumper.pencil.constraints.terms import exactly, implies, in_sight, not_all
+from stumper.pencil.constraints.terms import FALSE, all_of, exactly, implies, in_sight, not_all
 from stumper.pencil.genre import rule
-from stumper.pencil.grid import DIRECTIONS
+from stumper.pencil.grid import ACROSS, DIRECTIONS, members
 from stumper.pencil.puzzle import Puzzle
 
 
@@ -54,10 +55,46 @@ def dominoes(p: Puzzle) -> Constraints:
     "A shaded group is not a rectangle",
 )
 def shaded_rectangles(p: Puzzle) -> Constraints:
-    # Any other shape has an inner corner.
+    return no_inner_corner(p, shaded=True)
+
+
+def no_inner_corner(p: Puzzle, *, shaded: bool) -> Constraints:
+    """Each group of this colour is a rectangle, as any other shape has an inner corner."""
+    own = p.shaded if shaded else p.unshaded
     for block in p.grid.blocks:
         for corner in block:
-            yield Holds(not_all(p.unshaded(cell) if cell == corner else p.shaded(cell) for cell in block), block)
+            yield Holds(not_all(-own(cell) if cell == corner else own(cell) for cell in block), block)
+
+
+def all_square(p: Puzzle, *, shaded: bool) -> Constraints:
+    """Each group of this colour is a square."""
+
+    def oblong(group: int) -> bool:
+        places = [p.grid.position(cell) for cell in members(group)]
+        (top, left), (bottom, right) = places[0], places[-1]
+        return bottom - top != right - left
+
+    yield from no_inner_corner(p, shaded=shaded)
+    yield no_group(p, shaded=shaded, finished=oblong)
+
+
+def equal_sides(p: Puzzle, *, shaded: bool) -> Constraints:
+    """A lemma for `all_square`: from a square's corner, one side goes as far as the other."""
+    steps = p.grid.steps
+
+    def own(cell: int) -> int:
+        return FALSE if cell not in p.grid.inside else p.shaded(cell) if shaded else p.unshaded(cell)
+
+    for cell in p.grid.cells:
+        terms = []
+        for along, across in ((steps[way], steps[other]) for way in DIRECTIONS for other in ACROSS[way]):
+            side, far = [own(cell), -own(cell - along), -own(cell - across)], 1
+            while FALSE not in side:
+                side.append(own(cell + far * along))
+                terms.append(not_all([*side, -own(cell + far * across)]))
+                side.append(own(cell + far * across))
+                far += 1
+        yield Holds(all_of(terms), [cell])
 
 
 @rule(

@@ -1,0 +1,75 @@
+"""Aqre: one shaded group, and never four alike in a line."""
+
+from stumper.pencil.clues import in_corner, numbers
+from stumper.pencil.constraints.kinds import Constraints, Holds
+from stumper.pencil.constraints.terms import not_all
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import Grid
+from stumper.pencil.layers import SHADING_OVER_CLUES
+from stumper.pencil.making.floors import Plan, counts, random_rooms, rework, telling
+from stumper.pencil.making.recipe import Canvas, Recipe
+from stumper.pencil.making.shadings import is_joined
+from stumper.pencil.making.squares import solution_of
+from stumper.pencil.notation.codecs import Spaced, Walls
+from stumper.pencil.notation.sections import MARKS, ROOM_CLUES, EdgeJottings, Rooms
+from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.rules.rooms import room_count
+from stumper.pencil.rules.shading import shaded_connected
+
+
+def fours(grid: Grid) -> list[range]:
+    return [line[at : at + 4] for line in (*grid.rows, *grid.columns) for at in range(len(line) - 3)]
+
+
+@rule("No four cells next to one another in a row or column are all shaded.", "Four cells in a line are shaded")
+def no_four_shaded(p: Puzzle) -> Constraints:
+    return (Holds(not_all(map(p.shaded, four))) for four in fours(p.grid))
+
+
+@rule("No four cells next to one another in a row or column are all unshaded.", "Four cells in a line are unshaded")
+def no_four_unshaded(p: Puzzle) -> Constraints:
+    return (Holds(not_all(map(p.unshaded, four)), four) for four in fours(p.grid))
+
+
+@rule("Of two cells with a wall between them, exactly one is shaded.", "The cells at a wall are alike", when="b")
+def walls_part_colours(p: Puzzle) -> Constraints:
+    for pair in p.walls:
+        yield Holds(not_all(map(p.shaded, pair)), pair)
+        yield Holds(not_all(map(p.unshaded, pair)), pair)
+
+
+def is_aqre(grid: Grid, shaded: int, rooms: list[int]) -> bool:
+    for cells in (shaded, grid.mask & ~shaded):
+        if any(cells & cells >> step & cells >> 2 * step & cells >> 3 * step for step in (1, grid.stride)):
+            return False
+    return is_joined(grid, shaded)
+
+
+def planted(canvas: Canvas) -> Plan:
+    wishes = [canvas.rng.choice([cell, cell, -cell]) for cell in canvas.rng.shuffled(canvas.grid.cells)]
+    shaded = solution_of(canvas, Puzzle(GENRE, canvas.grid, {}), wishes)
+    return (shaded, random_rooms(canvas, 5)) if shaded else planted(canvas)
+
+
+GENRE: Genre = Genre(
+    name="aqre",
+    title="Aqre",
+    goal="Shade some cells. A cell with a number may be shaded too.",
+    rules=(room_count, shaded_connected, no_four_shaded, no_four_unshaded, walls_part_colours),
+    clues=numbers(0, look=in_corner),
+    marks=SHADING_OVER_CLUES,
+    url=(Walls(), Spaced(by_room=True)),
+    file=(Rooms(), ROOM_CLUES, MARKS, EdgeJottings()),
+    file_version="pzprv3.2",
+    flags={"b": "b"},
+    recipe=Recipe(
+        start=planted,
+        change=rework(is_aqre),
+        merit=telling,
+        sweeps=40,
+        given=counts,
+        thinned_by=(room_count,),
+        density=0.16,
+    ),
+    example="5/5/283p2sta6504g",
+)

@@ -1,0 +1,60 @@
+"""Cave: one unshaded cave, whose walls all reach the outside."""
+
+from stumper.pencil.clues import numbers
+from stumper.pencil.constraints.groups import reaches_rim, rim
+from stumper.pencil.constraints.kinds import Constraints
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import Grid, members
+from stumper.pencil.layers import SHADING
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.making.shadings import flips, in_view, is_open, shoreline
+from stumper.pencil.notation.codecs import Spaced
+from stumper.pencil.notation.sections import CLUES, MARKS, EdgeJottings
+from stumper.pencil.puzzle import Given, Puzzle
+from stumper.pencil.rules.shading import no_checkerboard, unshaded_connected, view_count
+
+
+@rule(
+    "Each group of shaded cells, joined through their sides, touches a side of the grid.",
+    "Some shaded cells are cut off from the side of the grid",
+    lemmas=no_checkerboard,
+)
+def shaded_reach_side(p: Puzzle) -> Constraints:
+    yield reaches_rim(p, shaded=True)
+
+
+def is_cave(grid: Grid, shaded: int) -> bool:
+    return bool(shaded) and is_open(grid, shaded) and grid.reach(rim(grid), shaded) == shaded
+
+
+def winding(canvas: Canvas, shaded: int) -> int:
+    """The cave should have long walls, and fill three fifths of the grid."""
+    return shoreline(canvas.grid, shaded) - abs(shaded.bit_count() - 2 * len(canvas.grid.cells) // 5)
+
+
+def views(canvas: Canvas, shaded: int, dice: Dice) -> Given:
+    cells = (cell for cell in members(canvas.grid.mask & ~shaded) if dice[min(cell, canvas.opposite(cell))] % 8)
+    return {"clues": {cell: in_view(canvas.grid, shaded, cell).bit_count() for cell in cells}}
+
+
+GENRE = Genre(
+    name="cave",
+    title="Cave",
+    goal="Shade some cells, but none with a clue.",
+    rules=(unshaded_connected, shaded_reach_side, view_count),
+    clues=numbers(1),
+    marks=SHADING,
+    url=(Spaced(),),
+    file=(CLUES, MARKS, EdgeJottings()),
+    recipe=Recipe(
+        start=lambda canvas: 1 << canvas.grid.cells[0],
+        change=flips(is_cave),
+        merit=winding,
+        sweeps=30,
+        given=views,
+        thinned_by=(view_count,),
+        density=0.22,
+        symmetric=True,
+    ),
+    example="5/5/g2g2h3h3q2h2",
+)

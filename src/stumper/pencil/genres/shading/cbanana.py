@@ -1,0 +1,99 @@
+"""Choco Banana: shaded groups are rectangles, and unshaded ones are not."""
+
+from itertools import product
+
+from stumper.pencil.clues import numbers
+from stumper.pencil.constraints.connectivity import area
+from stumper.pencil.constraints.groups import is_group, no_group, rectangles, wrong_size
+from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
+from stumper.pencil.constraints.terms import all_of, any_of, implies
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import Grid, mask_of, members
+from stumper.pencil.layers import SHADING_OVER_CLUES
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.making.shadings import are_rectangles, strokes
+from stumper.pencil.notation.codecs import Spaced
+from stumper.pencil.notation.sections import CLUES, MARKS
+from stumper.pencil.puzzle import Given, Puzzle
+from stumper.pencil.rules.shading import shaded_rectangles
+
+SMALL = 6
+"""The lemma rules out unshaded rectangles up to this area. The check finds the rest."""
+LARGEST = 9
+"""The largest number in a generated puzzle."""
+
+
+def no_small_bars(p: Puzzle, fresh: Fresh) -> Constraints:
+    for tall, wide in product(range(1, SMALL + 1), repeat=2):
+        for cells in rectangles(p.grid, tall, wide) if tall * wide <= SMALL else ():
+            yield Holds(-is_group(p, cells, shaded=False), list(members(cells)))
+
+
+@rule(
+    "No group of unshaded cells is a rectangle or a square.", "An unshaded group is a rectangle", lemmas=no_small_bars
+)
+def no_unshaded_rectangle(p: Puzzle) -> Constraints:
+    yield no_group(p, shaded=False, finished=lambda group: are_rectangles(p.grid, group))
+
+
+def bar_or_banana(p: Puzzle, fresh: Fresh) -> Constraints:
+    for clue, size in p.numbers.items():
+        within = p.grid.mask & ~mask_of(cell for cell, other in p.numbers.items() if other != size)
+        talls = (tall for tall in range(1, p.grid.height + 1) if not size % tall)
+        placed = (cells for tall in talls for cells in rectangles(p.grid, tall, size // tall))
+        bars = [cells for cells in placed if cells >> clue & 1 and not cells & ~within]
+        yield Holds(implies(p.shaded(clue), any_of(is_group(p, cells, shaded=True) for cells in bars)), [clue])
+        banana = area(p, fresh, clue, size, within, lambda _, cell: p.unshaded(cell))[0].term
+        no_bar = all_of(-is_group(p, cells, shaded=False) for cells in bars)
+        yield Holds(implies(p.unshaded(clue), banana, no_bar) if size > 2 else p.shaded(clue), [clue])
+
+
+@rule(
+    "A number is the size of its cell's group, whether that is shaded or not.",
+    "A number is in a group of the wrong size",
+    lemmas=bar_or_banana,
+)
+def group_size(p: Puzzle) -> Constraints:
+    yield wrong_size(p, shaded=True)
+    yield wrong_size(p, shaded=False)
+
+
+def is_choco(grid: Grid, shaded: int) -> bool:
+    return are_rectangles(grid, shaded) and not any(are_rectangles(grid, g) for g in grid.groups(grid.mask & ~shaded))
+
+
+def middling(canvas: Canvas, shaded: int) -> int:
+    """Bananas should be short, and bars not all single cells."""
+    grid = canvas.grid
+    excess = sum(max(0, group.bit_count() - LARGEST) for group in grid.groups(grid.mask & ~shaded))
+    return shaded.bit_count() - 2 * excess
+
+
+def sizes(canvas: Canvas, shaded: int, dice: Dice) -> Given:
+    groups = (group for cells in (shaded, canvas.grid.mask & ~shaded) for group in canvas.grid.groups(cells))
+    small = (group for group in groups if group.bit_count() <= LARGEST + 3)
+    return {"clues": {cell: group.bit_count() for group in small for cell in members(group) if dice[cell] % 3}}
+
+
+GENRE = Genre(
+    name="cbanana",
+    title="Choco Banana",
+    goal="Shade some cells. A cell with a clue may be shaded too. "
+    "Cells that are alike, shaded or unshaded, and joined through their sides make a group.",
+    rules=(shaded_rectangles, no_unshaded_rectangle, group_size),
+    clues=numbers(1),
+    marks=SHADING_OVER_CLUES,
+    url=(Spaced(),),
+    file=(CLUES, MARKS),
+    recipe=Recipe(
+        start=lambda canvas: 1 << canvas.grid.cells[0],
+        change=strokes(is_choco),
+        merit=middling,
+        sweeps=100,
+        given=sizes,
+        thinned_by=(group_size,),
+        density=0.28,
+        side=8,
+    ),
+    example="5/5/3hai22l64h4h666",
+)

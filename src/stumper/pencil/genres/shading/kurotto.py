@@ -1,0 +1,47 @@
+"""Kurotto: circles add up the shaded groups beside them."""
+
+from stumper.pencil.clues import circled, numbers
+from stumper.pencil.genre import Genre
+from stumper.pencil.grid import Grid, members
+from stumper.pencil.layers import SHADING
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.making.shadings import flips
+from stumper.pencil.notation.codecs import Spaced
+from stumper.pencil.notation.sections import CLUES, MARKS
+from stumper.pencil.puzzle import Given
+from stumper.pencil.rules.islands import size_beside
+
+LARGEST_GROUP, LARGEST_NUMBER = 6, 11
+"""Larger ones give deduction little hold."""
+
+
+def are_small(grid: Grid, shaded: int) -> bool:
+    return bool(shaded) and all(group.bit_count() <= LARGEST_GROUP for group in grid.groups(shaded))
+
+
+def planted(canvas: Canvas) -> int:
+    grid, shaded = canvas.grid, 0
+    for cell in canvas.rng.sample(grid.cells, len(grid.cells) // 2):
+        if grid.reach(1 << cell, shaded | 1 << cell).bit_count() <= LARGEST_GROUP:
+            shaded |= 1 << cell
+    return shaded
+
+
+def totals(canvas: Canvas, shaded: int, dice: Dice) -> Given:
+    grid = canvas.grid
+    found = {cell: grid.reach(grid.grown(1 << cell), shaded).bit_count() for cell in members(grid.mask & ~shaded)}
+    return {"clues": {cell: total for cell, total in found.items() if total <= LARGEST_NUMBER}}
+
+
+GENRE = Genre(
+    name="kurotto",
+    title="Kurotto",
+    goal="Shade some cells, but none with a circle. Shaded cells that are joined through their sides make a group.",
+    rules=(size_beside,),
+    clues=numbers(0, look=circled, legend="(3) is a circle with a number, and () is one without"),
+    marks=SHADING,
+    url=(Spaced(),),
+    file=(CLUES, MARKS),
+    recipe=Recipe(start=planted, change=flips(are_small), given=totals, thinned_by=(size_beside,), density=0.32),
+    example="5/5/10m75026o8g",
+)

@@ -1,0 +1,47 @@
+"""Norinuri: numbered islands, parted by dominoes."""
+
+from stumper.pencil.clues import numbers
+from stumper.pencil.genre import Genre
+from stumper.pencil.layers import SHADING
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe, lowest_roll
+from stumper.pencil.making.shadings import cleared, pack
+from stumper.pencil.notation.codecs import Spaced
+from stumper.pencil.notation.sections import CLUES, MARKS
+from stumper.pencil.puzzle import Given
+from stumper.pencil.rules.islands import island_size, one_clue
+from stumper.pencil.rules.shading import dominoes
+
+
+def laid(canvas: Canvas, shaded: int = 0) -> int:
+    return pack(canvas, [(1, 2), (2, 1)] * 4, shaded)
+
+
+def middling(canvas: Canvas, shaded: int) -> int:
+    """No island should be so large that nothing pins it down."""
+    sizes = [each.bit_count() for each in canvas.grid.groups(canvas.grid.mask & ~shaded)]
+    return -sum((size == 1) + 2 * max(0, size - 8) for size in sizes)
+
+
+def sizes(canvas: Canvas, shaded: int, dice: Dice) -> Given:
+    found = canvas.grid.groups(canvas.grid.mask & ~shaded)
+    return {"clues": {lowest_roll(dice, island): island.bit_count() for island in found}}
+
+
+GENRE = Genre(
+    name="norinuri",
+    title="Norinuri",
+    goal="Shade some cells, but none with a clue. Unshaded cells that are joined through their sides make a group.",
+    rules=(dominoes, one_clue, island_size),
+    clues=numbers(1),
+    marks=SHADING,
+    url=(Spaced(),),
+    file=(CLUES, MARKS),
+    recipe=Recipe(
+        start=laid,
+        change=lambda canvas, shaded, cell: laid(canvas, cleared(canvas.grid, shaded, cell)),
+        merit=middling,
+        sweeps=10,
+        given=sizes,
+    ),
+    example="5/5/2i1n5m5i",
+)

@@ -1,0 +1,55 @@
+"""Yajisan-Kazusan: arrows tell the truth unless they are shaded."""
+
+from stumper.pencil.clues import UNKNOWN, Pointer
+from stumper.pencil.constraints.kinds import Constraints, Holds
+from stumper.pencil.constraints.terms import exactly, implies
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import DIRECTIONS, mask_of
+from stumper.pencil.layers import SHADING_OVER_CLUES
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.making.shadings import rescatter, scatter
+from stumper.pencil.notation.codecs import Spaced
+from stumper.pencil.notation.sections import CLUES, MARKS, EdgeJottings
+from stumper.pencil.puzzle import Given, Puzzle
+from stumper.pencil.rules.arrows import ARROW_NUMBERS
+from stumper.pencil.rules.shading import shaded_apart, unshaded_connected
+
+
+@rule(
+    "A number in an unshaded cell counts the shaded cells in its arrow's direction, as far as the side of the grid. "
+    "A number in a shaded cell, or with no arrow, says nothing: it may be right or wrong.",
+    "An unshaded arrow points at too many shaded cells or too few",
+)
+def true_arrows(p: Puzzle) -> Constraints:
+    for cell, (direction, number) in p.clues.items():
+        if number != UNKNOWN and direction is not None:
+            yield Holds(implies(p.unshaded(cell), exactly(number, map(p.shaded, p.grid.ray(cell, direction)))), [cell])
+
+
+def arrows(canvas: Canvas, shaded: int, dice: Dice) -> Given:
+    grid, clues = canvas.grid, {}
+    for cell in grid.cells:
+        rays = {way: ray for way in DIRECTIONS if len(ray := grid.ray(cell, way)) > 1}
+        roll, turn = divmod(dice[cell], len(rays))
+        way = list(rays)[turn]
+        count, most = (mask_of(rays[way]) & shaded).bit_count(), (len(rays[way]) + 1) // 2
+        if not shaded >> cell & 1:
+            clues[cell] = Pointer(way, count)
+        elif roll % 3:  # A lie that could have been true.
+            lies = [each for each in range(most + 1) if each != count]
+            clues[cell] = Pointer(way, lies[roll // 3 % len(lies)])
+    return {"clues": clues}
+
+
+GENRE = Genre(
+    name="yajikazu",
+    title="Yajisan-Kazusan",
+    goal="Shade some cells. A cell with a clue may be shaded too.",
+    rules=(shaded_apart, unshaded_connected, true_arrows),
+    clues=ARROW_NUMBERS,
+    marks=SHADING_OVER_CLUES,
+    url=(Spaced("a", "z"),),
+    file=(CLUES, MARKS, EdgeJottings()),
+    recipe=Recipe(start=scatter, change=rescatter, given=arrows, thinned_by=(true_arrows,), density=0.3, side=8),
+    example="5/5/c32b21a2221f1110c40b31",
+)
