@@ -15,7 +15,7 @@ from stumper.core.errors import InputError
 from stumper.pencil.clues import Look, plain
 from stumper.pencil.constraints.terms import FALSE, Term, any_of
 from stumper.pencil.drawing.shapes import SHADE
-from stumper.pencil.grid import DIRECTIONS, DOWN, RIGHT, Grid, flood, mask_of, members
+from stumper.pencil.grid import DIRECTIONS, DOWN, RIGHT, flood, mask_of, members
 
 if TYPE_CHECKING:
     from stumper.pencil.puzzle import Puzzle
@@ -46,8 +46,8 @@ class EdgeLayer:
     loop: bool = False
     """The answer is one loop, so once that closes every other edge is blank."""
     on_clues: bool = True
-    crossing: bool = False
-    """The loop may cross itself."""
+    crossings: Callable[[Puzzle], int] | None = None
+    """The cells where the loop may cross itself."""
     bridges: bool = False
     """Links run straight from clue to clue, and are single or double."""
 
@@ -78,8 +78,7 @@ class Marks:
 
     def __init__(self, layer: CellLayer, p: Puzzle) -> None:
         grid, looks = p.grid, layer.values(p) if callable(layer.values) else layer.values
-        self.layer = layer
-        self.grid: Grid = grid
+        self.layer, self.grid = layer, grid
         self.values, self.looks = tuple(looks), tuple(looks.values())
         self.index = {name: index for index, name in enumerate(looks)}
         self.named = len(looks) > 1 or callable(layer.values)
@@ -146,6 +145,7 @@ class Edges:
         self.mask = nodes = mask_of(self.nodes)
         self.right, self.down = nodes & nodes >> 1, nodes & nodes >> grid.stride
         self.all = self.join(self.right, self.down)
+        self.crossings = layer.crossings(p) if layer.crossings else 0
         self.stack = 1
         """Shifted by an edge, all its facts."""
         self.followers = 0

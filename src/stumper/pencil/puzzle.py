@@ -21,7 +21,8 @@ class Puzzle:
     """With `marks`, set only where the genre has such a layer."""
 
     def __init__(self, genre: Genre, grid: Grid, given: Given, flags: str = "") -> None:
-        self.genre, self.grid, self.flags = genre, grid, flags
+        self.genre, self.flags = genre, flags
+        self.grid: Grid = grid
         self.given = {name: dict(sorted(layer.items())) for name, layer in given.items() if layer}
         self.clues: dict[int, Any] = self.given.get("clues", {})
         self.walls = self.given.get("walls", {}).keys()

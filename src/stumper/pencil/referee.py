@@ -43,7 +43,11 @@ class Referee:
         if not (layer and layer.loop):
             return 0
         edges = self._puzzle.edges
-        return edges.all if on & edges.all and not edges.loose_ends(on) else 0
+        if not on & edges.all or edges.loose_ends(on):
+            return 0
+        # A bend where the loop may cross itself could be half of a crossing.
+        right = edges.split(on)[0]
+        return 0 if (right ^ right << 1) & edges.crossings else edges.all
 
     def _update(self, on: int, off: int) -> None:
         p, constraints, broken, watchers = self._puzzle, self._constraints, self._broken, self._watchers

@@ -34,7 +34,7 @@ def grid_form(p: Puzzle) -> str:
         return "for each island the bridges that leave it rightward and downward, as in R2D0, and otherwise a full stop"
     parts = [f"{tokens} for a cell's answer"] if marks else []
     if edges:
-        more = " ┼" * edges.crossing if edges.loop else " ├ ┤ ┬ ┴ ┼ ╴ ╵ ╶ ╷"
+        more = " ┼" * bool(edges.crossings) if edges.loop else " ├ ┤ ┬ ┴ ┼ ╴ ╵ ╶ ╷"
         parts.append(f"─ │ ┌ ┐ └ ┘{more} for the line there")
     node = "dot" if edges and edges.kind == "lattice" else "cell"
     blank = "a full stop" if node == "dot" else "its clue or a full stop"
