@@ -4,13 +4,14 @@ import json
 import os
 import random
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 from stumper import generate
 from tests.support.loopback import Loopback
-from tests.support.needs import ROOT, program
+from tests.support.needs import ROOT, module, program
 
 
 def follow(name, folder, changes=(), **variables):
@@ -69,3 +70,17 @@ def test_checking_a_puzzle(tmp_path):
     printed = follow("check-a-puzzle", tmp_path)
     assert all(words in printed for words in ("one solution", "medium", "Suppose we play"))
     assert (tmp_path / "puzzle.png").exists() and (tmp_path / "puzzle.pdf").exists()
+
+
+def test_adding_a_family_and_a_genre(tmp_path):
+    module("pip")
+    shutil.copytree(ROOT / "src", tmp_path / "src")
+    places = os.pathsep.join(str(tmp_path / each) for each in ("src", "installed"))
+    variables = {"PYTHONPATH": places, "PIP_TARGET": str(tmp_path / "installed")}
+    printed = follow("contribute", tmp_path, **variables)
+    assert "backwards, and nothing else" in printed and "kurochute: one solution" in printed
+    script = "import stumper as s; item = next(s.generate('backwards')); print(s.check(item, item.gold).checker)"
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], env=os.environ | variables, text=True)
+        == "backwards/1\n"
+    )

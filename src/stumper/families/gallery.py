@@ -50,7 +50,8 @@ def _entry(name: str, *, with_example: bool) -> Entry:
 
 def as_text(described: list[Entry], *, in_full: bool) -> str:
     lines = []
-    for entry in described:
+    genres = [] if in_full else [entry["name"] for entry in described if entry["name"] in genre_names()]
+    for entry in (each for each in described if each["name"] not in genres):
         lines.append(entry["name"])
         lines += _wrapped(entry["summary"], 2)
         for key, each in entry["settings"].items():
@@ -64,6 +65,12 @@ def as_text(described: list[Entry], *, in_full: bool) -> str:
                     shown[_PREVIEW_LINES - 2 : -2] = ["    …"]
                 lines += [f"  {'Example' if part == 'question' else part.title()}:", *shown] if shown else []
         lines.append("")
+    if genres:
+        lines += [
+            "Pencil puzzles, each with width, height, difficulty and symmetric:",
+            *_wrapped(" ".join(genres), 2),
+            "",
+        ]
     if not in_full:
         lines.append("See one in full: stumper families NAME. Reasoning Gym's tasks: stumper families reasoning-gym")
     return "\n".join(lines).rstrip()
@@ -78,11 +85,12 @@ def _spelled(value: object) -> str:
 
 
 def as_markdown(described: list[Entry]) -> str:
+    described = [entry for entry in described if entry["name"] not in genre_names() or len(described) == 1]
     lines = [
         "# Families",
         "",
-        "Each example is the first item of `stumper generate NAME`. For a [pencil puzzle](generating.md), "
-        "`stumper families NAME` shows one. "
+        "Each example is the first item of `stumper generate NAME`. Most [pencil genres](genres/README.md) are "
+        "families too, with [these settings](generating.md). "
         "This page is made by `stumper families --markdown > docs/families.md`.",
         "",
         " · ".join(f"[{entry['name']}](#{entry['name'].replace(':', '')})" for entry in described),

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from stumper.cli.commands.pencil import BUDGET, Budget, Json, Output, Puzzles, _each, _tasks, group
+from stumper.cli.options import AsJson
+from stumper.cli.puzzles import BUDGET, Budget, Puzzles, Shown, entries, for_each, group
 from stumper.core.errors import InputError, unknown
 
 if TYPE_CHECKING:
@@ -22,11 +23,11 @@ def rate(
     puzzles: Puzzles,
     steps: Annotated[bool, typer.Option("--steps", help="Also give the solution, step by step.")] = False,
     budget: Budget = BUDGET,
-    as_json: Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Rate each puzzle as easy, medium or hard, by the reasoning that it needs."""
 
-    def work(board: "Board") -> Output:
+    def work(board: "Board") -> Shown:
         rating = board.rate(budget=budget)
         kinds = Counter(step.reasoning for step in rating.steps)
         counts = {kind: kinds[kind] for kind in ("direct", "look-ahead", "search")}
@@ -39,7 +40,7 @@ def rate(
             del row["steps"]
         return row, "\n".join(lines)
 
-    _each(puzzles, None, as_json, work)
+    for_each(puzzles, None, as_json, work)
 
 
 @group.command()
@@ -65,9 +66,9 @@ def book(
         raise unknown("paper", paper, PAPERS)
     if per_page not in LAYOUTS:
         raise InputError(f"--per-page cannot be {per_page}. Choose from: {', '.join(map(str, LAYOUTS))}.")
-    if len(tasks := list(islice(_tasks(puzzles), MAX_BOOK + 1))) > MAX_BOOK:
+    if len(tasks := list(islice(entries(puzzles), MAX_BOOK + 1))) > MAX_BOOK:
         raise InputError(f"a book holds at most {MAX_BOOK:,} puzzles. Split them into several books.")
-    entries = []
+    pages = []
     for number, (place, _, source, is_error) in enumerate(tasks, 1):
         try:
             if is_error:
@@ -76,6 +77,6 @@ def book(
             solution, rating = solve_and_rate(p, budget)
         except InputError as error:
             raise InputError(f"{place or f'puzzle {number}'}: {error}") from None
-        entries.append(Entry(p, solution, rating.difficulty))
-    output.write_bytes(render_book(entries, title, paper, per_page, solutions=solutions))
+        pages.append(Entry(p, solution, rating.difficulty))
+    output.write_bytes(render_book(pages, title, paper, per_page, solutions=solutions))
     print(f"Wrote {output}")
