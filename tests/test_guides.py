@@ -76,8 +76,8 @@ def test_adding_a_family_and_a_genre(tmp_path):
     module("pip")
     shutil.copytree(ROOT / "src", tmp_path / "src")
     places = os.pathsep.join(str(tmp_path / each) for each in ("src", "installed"))
-    variables = {"PYTHONPATH": places, "PIP_TARGET": str(tmp_path / "installed")}
-    printed = follow("contribute", tmp_path, **variables)
+    variables = {"PYTHONPATH": places}
+    printed = follow("contribute", tmp_path, [("pip install", "pip install --target installed")], **variables)
     assert "backwards, and nothing else" in printed and "kurochute: one solution" in printed
     script = "import stumper as s; item = next(s.generate('backwards')); print(s.check(item, item.gold).checker)"
     assert (

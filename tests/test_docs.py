@@ -1,0 +1,50 @@
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from stumper import Study, export
+from tests.support.needs import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", (ROOT / page).read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_links_lead_to_files(page):
+    prose = re.sub(r"(?ms)^```.*?^```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
+    assert [link for link in links if not (page.parent / link).exists()] == []
+    for link, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)", prose):
+        headings = re.findall(r"(?m)^#+ (.*)", (page.parent / link if link else page).read_text(encoding="utf-8"))
+        assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], link
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert [page.name for page in PAGES[1:] if page.relative_to(ROOT).as_posix() not in readme] == []
+
+
+def test_the_example_study_is_valid(tmp_path):
+    (tmp_path / "s.toml").write_text(blocks("docs/studies.md", "toml")[0])
+    assert Study.load(tmp_path / "s.toml").conditions[0].template.endswith(r"\boxed{}.")
+
+
+def test_the_python_example_runs(tmp_path):
+    subprocess.run([sys.executable, "-c", blocks("docs/python.md", "python")[0]], cwd=tmp_path, check=True)
+    assert len(list(export(tmp_path / "guessing.db"))) == 32 and (tmp_path / "guessing.html").exists()
+
+
+def test_the_example_provider_is_found_through_its_entry_point(stumper, tmp_path):
+    (tmp_path / "my_package.py").write_text(blocks("docs/python.md", "python")[1])
+    (about := tmp_path / "my_package-1.dist-info").mkdir()
+    (about / "METADATA").write_text("Name: my_package\nVersion: 1\n")
+    (about / "entry_points.txt").write_text("[stumper.providers]\necho = my_package:Echo\n")
+    (tmp_path / "s.toml").write_text('[[items]]\nfamily = "arithmetic"\ncount = 2\n[[models]]\nid = "echo:anything"')
+    stumper("run", "s.toml", env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    assert [row["response"] == row["question"] for row in export(tmp_path / "s.db")] == [True, True]
