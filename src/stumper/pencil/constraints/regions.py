@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from stumper.pencil.constraints.kinds import Check, Fault, Faults
 from stumper.pencil.constraints.terms import Term, all_of
-from stumper.pencil.grid import members
+from stumper.pencil.grid import Grid, members
 from stumper.pencil.puzzle import Puzzle
 
 Test = Callable[[int], object]
@@ -27,7 +27,7 @@ def no_region(
     usable = edges.all if across is None else across
 
     def find(on: int, off: int, near: int) -> Faults:
-        near &= grid.mask
+        near &= edges.mask
         off &= usable
         blamed = 0
         if enclosed or finished:
@@ -52,5 +52,16 @@ def is_region(p: Puzzle, cells: int) -> Term:
     return all_of([*members(p.edges.boundary(cells)), *(-edge for edge in members(p.edges.inside(cells)))])
 
 
+def only_clue(p: Puzzle, cells: int) -> int | None:
+    """The cell with a clue, if there is exactly one among these."""
+    clued = cells & p.clued
+    return clued.bit_length() - 1 if clued.bit_count() == 1 else None
+
+
 def numbers_in(p: Puzzle, cells: int) -> list[int]:
     return [p.numbers[cell] for cell in members(cells & p.clued) if cell in p.numbers]
+
+
+def congruent(grid: Grid, first: int, second: int) -> bool:
+    """Whether turning or mirroring can lay one on the other."""
+    return first.bit_count() == second.bit_count() and grid.shapes(first) == grid.shapes(second)

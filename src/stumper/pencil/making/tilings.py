@@ -8,17 +8,28 @@ from stumper.pencil.making.shadings import beside, is_joined
 
 Draw = Callable[[Canvas, int, int], int | None]
 """Given the first free cell and all the free cells, a random piece that covers the first, or None."""
+Agrees = Callable[[Grid, int, list[int]], bool]
+"""Whether a piece may go beside the pieces that it touches."""
 DRAWS = 12
 
 
-def tile(canvas: Canvas, draw: Draw, pieces: Iterable[int] = ()) -> list[int]:
+def tile(canvas: Canvas, draw: Draw, pieces: Iterable[int] = (), agrees: Agrees | None = None) -> list[int]:
     """Fill what the pieces leave free. Where nothing fits, the pieces round about are taken up again."""
     grid, laid = canvas.grid, list(pieces)
     free = grid.mask & ~sum(laid)
+
+    def fits(piece: int) -> bool:
+        if piece & ~free:
+            return False
+        around, rest = grid.grown(piece), free & ~piece
+        if agrees:
+            return agrees(grid, piece, [each for each in laid if each & around])
+        return not rest & around & ~beside(grid, rest)  # Nothing could fill a lone cell.
+
     while free:
         first = free & -free
         drawn = (draw(canvas, first.bit_length() - 1, free) for _ in range(DRAWS))
-        if piece := next((each for each in drawn if each and _fits(grid, each, free)), None):
+        if piece := next((each for each in drawn if each and fits(each)), None):
             laid.append(piece)
         else:
             hole = grid.grown(grid.reach(first, free) if canvas.rng.bits(1) else first)
@@ -29,18 +40,20 @@ def tile(canvas: Canvas, draw: Draw, pieces: Iterable[int] = ()) -> list[int]:
     return laid
 
 
-def _fits(grid: Grid, piece: int, free: int) -> bool:
-    """It must strand no lone cell, which nothing could fill."""
-    rest = free & ~piece
-    return not piece & ~free and not rest & grid.grown(piece) & ~beside(grid, rest)
-
-
-def retile(draw: Draw) -> Callable[[Canvas, list[int], int], list[int]]:
+def retile(draw: Draw, agrees: Agrees | None = None) -> Callable[[Canvas, list[int], int], list[int]]:
     def change(canvas: Canvas, pieces: list[int], cell: int) -> list[int]:
         hole = canvas.grid.grown(1 << cell)
-        return tile(canvas, draw, [each for each in pieces if not each & hole])
+        return tile(canvas, draw, [each for each in pieces if not each & hole], agrees)
 
     return change
+
+
+def blob(canvas: Canvas, cell: int, free: int, size: int) -> int:
+    """A piece grown at random from a cell, to this size if there is room."""
+    piece = 1 << cell
+    while piece.bit_count() < size and (shore := canvas.grid.grown(piece) & free & ~piece):
+        piece |= 1 << canvas.pick(shore)
+    return piece
 
 
 def rectangle(grid: Grid, corner: int, tall: int, wide: int) -> int:

@@ -1,6 +1,7 @@
 """Rules about dividing the grid."""
 
 from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Patterns, Table
+from stumper.pencil.constraints.regions import no_region
 from stumper.pencil.genre import rule
 from stumper.pencil.grid import members
 from stumper.pencil.puzzle import Puzzle
@@ -10,7 +11,8 @@ NOT_ONE = Patterns(4, lambda drawn: sum(drawn) != 1)
 
 def no_loose_border(p: Puzzle, fresh: Fresh) -> Constraints:
     for block in p.grid.blocks:
-        yield Table([p.edges.between(block[side - 1], block[side]) for side in range(4)], NOT_ONE, block)
+        if all(p.edges.mask >> cell & 1 for cell in block):
+            yield Table([p.edges.between(block[side - 1], block[side]) for side in range(4)], NOT_ONE, block)
 
 
 @rule("A border always parts two different regions.", "A border lies inside a region", lemmas=no_loose_border)
@@ -24,3 +26,10 @@ def no_stray_border(p: Puzzle) -> Constraints:
                 yield Fault(1 << border, 1 << border, inside & off)
 
     yield Check(find)
+
+
+@rule("Each region holds exactly one clue.", "A region has no clue, or several")
+def one_clue(p: Puzzle) -> Constraints:
+    yield no_region(
+        p, enclosed=lambda cells: not cells & p.clued, joined=lambda cells: (cells & p.clued).bit_count() > 1
+    )

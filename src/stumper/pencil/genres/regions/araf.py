@@ -1,0 +1,113 @@
+"""Araf: each region's size lies between its two numbers."""
+
+from functools import reduce
+from operator import or_
+
+from stumper.pencil.clues import UNKNOWN, numbers
+from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
+from stumper.pencil.constraints.partitions import links_of, rooted, shared_out
+from stumper.pencil.constraints.regions import no_region, numbers_in
+from stumper.pencil.constraints.terms import all_of, any_of, at_least, at_most, exactly, implies
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import members
+from stumper.pencil.layers import BORDERS
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.making.tilings import blob, retile, tile
+from stumper.pencil.notation.codecs import Spaced
+from stumper.pencil.notation.sections import CLUES, Lines
+from stumper.pencil.puzzle import Given, Puzzle
+from stumper.pencil.rules.regions import no_stray_border
+
+
+def room_for(p: Puzzle, head: int, partner: int) -> int:
+    """The cells that a region with these two clues could hold. Its head is the larger number, or the first ?."""
+    high, low = p.clues[head], p.clues[partner]
+    if high == UNKNOWN:
+        high = len(p.grid.cells) + 1 if low != UNKNOWN or head < partner else 0
+    elif low == UNKNOWN or low + 1 >= high:
+        return 0
+    within = p.grid.mask & ~p.clued | 1 << head | 1 << partner
+    ours, theirs = (list(p.grid.layers(1 << cell, within)) for cell in (head, partner))
+    apart = next((far for far, layer in enumerate(ours) if layer >> partner & 1), high)
+    # The least tree that joins three cells is at least half as long as the way round them.
+    spare = 2 * (high - 2) - apart
+    cells = sum(layer & sum(theirs[: max(spare - far + 1, 0)]) for far, layer in enumerate(ours))
+    return cells if apart <= high - 2 and (low == UNKNOWN or p.clues[head] == UNKNOWN or cells.bit_count() > low) else 0
+
+
+def pairings(p: Puzzle, fresh: Fresh) -> Constraints:
+    regions = []
+    for head, high in p.clues.items():
+        rooms = {other: cells for other in p.clues if other != head and (cells := room_for(p, head, other))}
+        region = {cell: fresh() for cell in members(reduce(or_, rooms.values(), 0))}
+        if not region:
+            continue
+        regions.append(region)
+        held = list(region.values())
+        terms = [implies(region[head], exactly(1, map(region.__getitem__, rooms)))]
+        for cell, member in region.items():
+            terms.append(
+                implies(member, region[head], any_of(region[each] for each in rooms if rooms[each] >> cell & 1))
+            )
+        for low in sorted({p.numbers[each] for each in rooms if each in p.numbers}):
+            paired = any_of(region[each] for each in rooms if p.clues[each] == low)
+            terms.append(implies(paired, -exactly(low, held) if high == UNKNOWN else at_least(low + 1, held)))
+        yield Holds(all_of(terms if high == UNKNOWN else [*terms, at_most(high - 1, held)]), [head])
+    links = links_of(p)
+    yield from shared_out(links, regions, p.grid.cells)
+    yield from rooted(fresh, links, p.clues, p.grid.blocks)
+
+
+@rule("Each region holds exactly two clues.", "A region does not have two clues")
+def two_clues(p: Puzzle) -> Constraints:
+    def count(cells: int) -> int:
+        return (cells & p.clued).bit_count()
+
+    yield no_region(
+        p, enclosed=lambda cells: count(cells) % 2 or not count(cells), joined=lambda cells: count(cells) > 2
+    )
+
+
+@rule(
+    "A region has more cells than one of its numbers, and fewer than the other. A ? may stand for any number.",
+    "A region's size is not strictly between its numbers",
+    lemmas=pairings,
+)
+def size_between(p: Puzzle) -> Constraints:
+    def misfit(cells: int) -> bool:
+        size, limits = cells.bit_count(), numbers_in(p, cells)
+        outside = len(limits) == 2 and not min(limits) < size < max(limits)
+        return (cells & p.clued).bit_count() == 2 and (size in limits or outside)
+
+    def overgrown(cells: int) -> bool:
+        return len(limits := numbers_in(p, cells)) == 2 and cells.bit_count() >= max(limits)
+
+    yield no_region(p, enclosed=misfit, joined=overgrown)
+
+
+def piece(canvas: Canvas, cell: int, free: int) -> int | None:
+    cells = blob(canvas, cell, free, canvas.rng.between(3, 7))
+    return cells if cells.bit_count() > 2 else None
+
+
+def bounds(canvas: Canvas, pieces: list[int], dice: Dice) -> Given:
+    clues = {}
+    for cells in pieces:
+        for cell, sign in zip(sorted(members(cells), key=dice.__getitem__), (-1, 1), strict=False):
+            clues[cell] = cells.bit_count() + sign * (1 + (dice[cell] % 4 == 0))
+    return {"clues": clues}
+
+
+GENRE = Genre(
+    name="araf",
+    title="Araf",
+    goal="Draw borders to divide the grid into regions.",
+    rules=(two_clues, size_between, no_stray_border),
+    clues=numbers(0, 999),
+    edges=BORDERS,
+    url=(Spaced(),),
+    file=(CLUES, Lines()),
+    paper="dashed",
+    recipe=Recipe(start=lambda canvas: tile(canvas, piece), change=retile(piece), given=bounds, side=7),
+    example="4/4/5g4h32g4i74g2",
+)

@@ -1,0 +1,141 @@
+"""NIKOJI: equal letters mark equal regions."""
+
+from collections.abc import Callable
+from itertools import combinations
+from string import ascii_lowercase, ascii_uppercase
+from typing import NamedTuple
+
+from stumper.pencil.clues import Clues, Look, hexadecimal
+from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
+from stumper.pencil.constraints.partitions import grown_from_clues, placements, polyominoes
+from stumper.pencil.constraints.regions import congruent, is_region, only_clue
+from stumper.pencil.constraints.terms import TRUE, any_of, at_most
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import members, orientations
+from stumper.pencil.layers import BORDERS
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe, lowest_roll
+from stumper.pencil.making.tilings import blob, tile
+from stumper.pencil.notation.codecs import Spaced
+from stumper.pencil.notation.sections import CLUES, Lines
+from stumper.pencil.puzzle import Given, Puzzle
+from stumper.pencil.rules.regions import no_stray_border, one_clue
+
+LETTERS = " " + ascii_uppercase + ascii_lowercase
+SMALL = 4
+
+
+def copies(p: Puzzle) -> list[tuple[list[int], int]]:
+    """The cells of each letter, and where the first one's region may lie if all the others are to have room."""
+    found = []
+    for letter in sorted(set(p.clues.values())):
+        cells = [cell for cell, clue in p.clues.items() if clue == letter]
+        room = blank = p.grid.mask & ~p.clued
+        for cell in cells:
+            room &= blank >> cell - cells[0]
+        found.append((cells, p.grid.reach(1 << cells[0], room | 1 << cells[0])))
+    return found
+
+
+def shared_cells(p: Puzzle, fresh: Fresh) -> Constraints:
+    regions = []
+    for cells, room in copies(p):
+        first = {cell: TRUE if cell == cells[0] else fresh() for cell in members(room)}
+        regions += [{each + cell - cells[0]: member for each, member in first.items()} for cell in cells]
+    return grown_from_clues(p, fresh, regions)
+
+
+def small_shapes(p: Puzzle, fresh: Fresh) -> Constraints:
+    letters = copies(p)
+    for size in range(1, SMALL + 1):
+        for shape in polyominoes(size):
+            if shape == min(turns := sorted(orientations(shape), key=sorted), key=sorted):
+                takers = [
+                    any_of(is_region(p, each) for each in placements(p.grid, turns, room) if each & p.clued)
+                    for _, room in letters
+                ]
+                yield Holds(at_most(1, takers), [cells[0] for cells, _ in letters])
+
+
+def no_two(p: Puzzle, clash: Callable[[int, int, int, int], bool]) -> Check:
+    """No two closed regions with one clue each clash. The test gets both clues, then both regions."""
+
+    def find(on: int, off: int, near: int) -> Faults:
+        closed = [(only_clue(p, each), each) for each in p.grid.parts(p.clued, *p.edges.split(~on))]
+        for (a, first), (b, second) in combinations(closed, 2):
+            if a and b and (first | second) & near and clash(a, b, first, second):
+                yield Fault(first | second, p.edges.boundary(first) | p.edges.boundary(second))
+
+    return Check(find)
+
+
+@rule(
+    "Regions with the same letter are copies: one slides onto the other without turning, letter onto letter.",
+    "Two regions with the same letter are not copies",
+    lemmas=shared_cells,
+)
+def like_letters(p: Puzzle) -> Constraints:
+    yield no_two(p, lambda a, b, first, second: p.clues[a] == p.clues[b] and first << b != second << a)
+
+
+@rule(
+    "Regions with different letters differ in shape, even when turned or mirrored.",
+    "Two regions with different letters have the same shape",
+    lemmas=small_shapes,
+)
+def unlike_letters(p: Puzzle) -> Constraints:
+    yield no_two(p, lambda a, b, first, second: p.clues[a] != p.clues[b] and congruent(p.grid, first, second))
+
+
+class Planted(NamedTuple):
+    palette: list[int]
+    """A shape for each letter, as the cells that follow its first."""
+    pieces: list[int]
+
+
+def filled(canvas: Canvas, palette: list[int], pieces: list[int]) -> Planted:
+    def piece(canvas: Canvas, cell: int, free: int) -> int:
+        fitting = [each << cell for each in palette if not each << cell & ~free]
+        return canvas.rng.choice(fitting[1:] or fitting)
+
+    return Planted(palette, tile(canvas, piece, pieces, lambda *_: True))
+
+
+def planted(canvas: Canvas) -> Planted:
+    grid, shapes = canvas.grid, list[int]()
+    for size in (1, 2, 3, 4, 4, 5, 5, 6, 6, 3, 7)[: 2 + len(grid.cells) // 11]:
+        cells = blob(canvas, canvas.pick(grid.mask), grid.mask, size)
+        if not any(congruent(grid, cells, each) for each in shapes):
+            shapes.append(cells)
+    return filled(canvas, [each // (each & -each) for each in shapes], [])
+
+
+def changed(canvas: Canvas, shape: Planted, cell: int) -> Planted:
+    return filled(canvas, shape.palette, [each for each in shape.pieces if not each & canvas.grid.grown(1 << cell)])
+
+
+def letters(canvas: Canvas, shape: Planted, dice: Dice) -> Given:
+    marks: dict[int, tuple[int, int]] = {}
+    clues = {}
+    for piece in sorted(shape.pieces):
+        first = next(members(piece))
+        letter, step = marks.setdefault(piece >> first, (len(marks) + 1, lowest_roll(dice, piece) - first))
+        clues[first + step] = letter
+    return {"clues": clues}
+
+
+GENRE = Genre(
+    name="nikoji",
+    title="NIKOJI",
+    goal="Draw borders to divide the grid into regions.",
+    rules=(one_clue, like_letters, unlike_letters, no_stray_border),
+    clues=Clues(values=range(1, 53), url=hexadecimal, file=str, look=lambda clue: Look(LETTERS[clue], LETTERS[clue])),
+    edges=BORDERS,
+    url=(Spaced(),),
+    file=(CLUES, Lines()),
+    paper="dashed",
+    recipe=Recipe(
+        start=planted, change=changed, merit=lambda _, shape: -len(shape.pieces), sweeps=2, given=letters, side=8
+    ),
+    rounds=(1, 2),
+    example="4/4/1i1g232h21g32",
+)

@@ -1,0 +1,96 @@
+"""Square Jam: squares, no four of which meet."""
+
+from math import isqrt
+
+from stumper.pencil.clues import numbers
+from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
+from stumper.pencil.constraints.partitions import tiled
+from stumper.pencil.constraints.regions import no_region, numbers_in
+from stumper.pencil.constraints.terms import any_of, in_sight, not_all
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import ACROSS, LEFT, UP, members
+from stumper.pencil.layers import BORDERS
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.making.tilings import rectangle
+from stumper.pencil.notation.codecs import Spaced
+from stumper.pencil.notation.sections import CLUES, Lines
+from stumper.pencil.puzzle import Given, Puzzle
+from stumper.pencil.rules.regions import no_stray_border
+
+SIDES = (1, 2, 2, 2, 2, 3, 3, 3, 4)
+
+
+def squares(p: Puzzle, side: int) -> list[int]:
+    """Those of this side that hold no other number."""
+    placed = (rectangle(p.grid, cell, side, side) for cell in p.grid.cells)
+    return [each for each in placed if not each & ~p.grid.mask and set(numbers_in(p, each)) <= {side}]
+
+
+def tiling(p: Puzzle, fresh: Fresh) -> Constraints:
+    sides = range(1, min(p.grid.width, p.grid.height) + 1)
+    return tiled(p, fresh, [each for side in sides for each in squares(p, side)])
+
+
+def own_square(p: Puzzle, fresh: Fresh) -> Constraints:
+    fitting = {side: squares(p, side) for side in set(p.numbers.values())}
+    for cell, side in p.numbers.items():
+        yield Holds(any_of(fresh(each) for each in fitting[side] if each >> cell & 1), [cell])
+
+
+@rule("Each region is a square.", "A region is not a square", lemmas=tiling)
+def square_regions(p: Puzzle) -> Constraints:
+    yield no_region(p, finished=lambda cells: cells != rectangle(p.grid, next(members(cells)), *[side_of(cells)] * 2))
+
+
+def side_of(square: int) -> int:
+    return isqrt(square.bit_count())
+
+
+@rule("A number is the length of a side of its square.", "A square has the wrong side", lemmas=own_square)
+def side_length(p: Puzzle) -> Constraints:
+    for cell, side in p.numbers.items():
+        for axis in (ACROSS[UP], ACROSS[LEFT]):
+            rays = [[p.edges.joins(other, way ^ 1) for other in p.grid.ray(cell, way)] for way in axis]
+            yield Holds(in_sight(side - 1, rays), [cell])
+
+
+@rule("Four regions never meet at a point.", "Four borders meet at a point")
+def no_crossroads(p: Puzzle) -> Constraints:
+    for block in p.grid.blocks:
+        yield Holds(not_all(p.edges.between(block[side - 1], block[side]) for side in range(4)))
+
+
+def planted(canvas: Canvas) -> list[int]:
+    """Squares laid in reading order. At a dead end, more and more of them are taken up."""
+    grid, rng, laid, stuck = canvas.grid, canvas.rng, list[int](), 0
+    while free := grid.mask & ~sum(laid):
+        cell = next(members(free))
+        block = [1 << each for each in grid.round_corner(cell)]
+        crossed = len({each for each in laid for corner in block if each & corner}) == 3
+        choices = [each for side in SIDES if not (each := rectangle(grid, cell, side, side)) & ~free]
+        if crossed:
+            stuck += 1
+            del laid[-((stuck & -stuck).bit_length() ** 2) // 2 :]
+        else:
+            laid.append(rng.choice(choices))
+    return laid
+
+
+def sides(canvas: Canvas, pieces: list[int], dice: Dice) -> Given:
+    return {"clues": {cell: side_of(each) for each in pieces for cell in members(each)}}
+
+
+GENRE = Genre(
+    name="squarejam",
+    title="Square Jam",
+    goal="Draw borders to divide the grid into regions. A region may hold any number of clues.",
+    rules=(no_crossroads, square_regions, side_length, no_stray_border),
+    clues=numbers(1, 100),
+    edges=BORDERS,
+    url=(Spaced(),),
+    file=(CLUES, Lines()),
+    paper="dashed",
+    recipe=Recipe(start=planted, given=sides, thinned_by=(side_length,), density=0.1, symmetric=True),
+    rounds=(1, 3),
+    example="5/4/2h3v",
+)
