@@ -1,6 +1,8 @@
 """Cells that meet at corners. A chain is a group of cells joined through their sides or corners."""
 
 from collections.abc import Iterator
+from copy import copy
+from functools import cached_property, lru_cache
 
 from stumper.pencil.constraints.connectivity import lowest
 from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults
@@ -29,6 +31,36 @@ def chains(grid: Grid, cells: int, seeds: int = -1) -> Iterator[int]:
             chain = grown
         yield chain
         seeds &= ~chain
+
+
+class _Slanted(Grid):
+    @cached_property
+    def neighbours(self) -> dict[int, list[int]]:
+        return {cell: list(members(at_corners(self, 1 << cell))) for cell in self.cells}
+
+    def grown(self, cells: int) -> int:
+        return cells & self.mask | at_corners(self, cells)
+
+    def reach(self, seed: int, within: int) -> int:
+        seed &= within
+        while (grown := self.grown(seed) & within) != seed:
+            seed = grown
+        return seed
+
+    def groups(self, cells: int, seeds: int = -1) -> Iterator[int]:
+        while group := self.reach(lowest(seeds & cells), cells):
+            yield group
+            seeds &= ~group
+
+
+_slanted = lru_cache(maxsize=8)(_Slanted)
+
+
+def slantwise(p: Puzzle) -> Puzzle:
+    """The puzzle for checks and lemmas on groups, with cells joined through their corners and not their sides."""
+    slanted = copy(p)
+    slanted.grid = _slanted(p.grid.width, p.grid.height)
+    return slanted
 
 
 @rule("The shaded cells are all joined, through their sides or corners.", "Some shaded cells are cut off from the rest")

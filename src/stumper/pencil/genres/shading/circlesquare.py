@@ -1,9 +1,7 @@
 """Circles and Squares: one wall, with square holes."""
 
-from stumper.pencil.constraints.kinds import Constraints, Holds
-from stumper.pencil.constraints.terms import FALSE, not_all
+from stumper.pencil.constraints.kinds import Constraints
 from stumper.pencil.genre import Genre, rule
-from stumper.pencil.grid import DOWN, RIGHT
 from stumper.pencil.layers import SHADING_OVER_CLUES
 from stumper.pencil.making.recipe import Canvas, Dice, Recipe
 from stumper.pencil.making.shadings import blocks_in, is_joined
@@ -12,28 +10,16 @@ from stumper.pencil.notation.codecs import Packed
 from stumper.pencil.notation.sections import CLUES, MARKS
 from stumper.pencil.puzzle import Given, Puzzle
 from stumper.pencil.rules.circles import BLACK, CIRCLES, WHITE, circle_colour
-from stumper.pencil.rules.shading import no_shaded_block, shaded_connected
+from stumper.pencil.rules.shading import all_square, equal_sides, no_shaded_block, shaded_connected
 
 
-@rule("Each group of unshaded cells, joined through their sides, is a filled square.", "A group is not a square")
+@rule(
+    "Each group of unshaded cells, joined through their sides, is a filled square.",
+    "An unshaded group is not a square",
+    lemmas=lambda p, fresh: equal_sides(p, shaded=False),
+)
 def unshaded_squares(p: Puzzle) -> Constraints:
-    grid = p.grid
-    # Any shape but a rectangle has an inner corner.
-    for block in grid.blocks:
-        for corner in block:
-            yield Holds(not_all(p.shaded(cell) if cell == corner else p.unshaded(cell) for cell in block), block)
-
-    def is_open(cell: int) -> int:
-        return p.unshaded(cell) if cell in grid.inside else FALSE
-
-    # From its upper left corner, a square's two sides end together.
-    for cell in grid.cells:
-        sides = [is_open(cell), -is_open(cell - 1), -is_open(cell - grid.stride)]
-        for far in range(1, min(len(grid.ray(cell, RIGHT)), len(grid.ray(cell, DOWN))) + 2):
-            right, down = is_open(cell + far), is_open(cell + far * grid.stride)
-            yield Holds(not_all([*sides, right, -down]), [cell])
-            yield Holds(not_all([*sides, -right, down]), [cell])
-            sides += [right, down]
+    return all_square(p, shaded=False)
 
 
 def with_hole(canvas: Canvas, shaded: int, cell: int, *, evict: bool) -> int | None:
