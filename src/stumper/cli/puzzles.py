@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TextIO
@@ -31,6 +32,8 @@ class Entry(NamedTuple):
     is_row: bool
     text: str
     is_error: bool
+    unsupported: str = ""
+    """The genre or variant that the engine lacks, if that is the error."""
 
 
 def entries(puzzles: list[str]) -> Iterator[Entry]:
@@ -44,6 +47,7 @@ def entries(puzzles: list[str]) -> Iterator[Entry]:
 
 def worked(work: Callable[["Board"], Shown], moves: list[str] | None, as_json: bool, entry: Entry) -> Entry:
     from stumper.pencil import Board
+    from stumper.pencil.unsupported import Unsupported
 
     try:
         if entry.is_error:
@@ -53,22 +57,30 @@ def worked(work: Callable[["Board"], Shown], moves: list[str] | None, as_json: b
             board.play(move)
         row, text = work(board)
     except InputError as error:
-        return entry._replace(text=f"{entry.where}: {error}" if entry.where else str(error), is_error=True)
+        text = f"{entry.where}: {error}" if entry.where else str(error)
+        return entry._replace(
+            text=text, is_error=True, unsupported=error.kind if isinstance(error, Unsupported) else ""
+        )
     return entry._replace(text=json.dumps({"genre": board.genre, **row}) if as_json else text)
 
 
 def print_entries(results: Iterable[Entry], several: bool, as_json: bool, file: TextIO) -> str | None:
     """A bad row gives a row with `error` and the rest go on. So does a bad argument; the first is returned."""
-    failure = None
-    for _, is_row, text, is_error in results:
+    from stumper.pencil.unsupported import left_out
+
+    failure, left = None, Counter[str]()
+    for _, is_row, text, is_error, unsupported in results:
+        left.update([unsupported] if unsupported and is_row else [])
         if not is_error:
             print(text, file=file, flush=True)
             continue
         if as_json and (is_row or several):
             print(json.dumps({"error": text}), file=file)
-        elif is_row or failure:
+        elif (is_row and left[unsupported] < 2) or (failure and not is_row):
             print(f"stumper: {text}", file=sys.stderr)
         failure = failure or (None if is_row else text)
+    if left:
+        print(f"stumper: {left_out(left)}.", file=sys.stderr)
     return failure
 
 

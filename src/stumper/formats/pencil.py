@@ -1,7 +1,6 @@
 """Pencil Puzzle Bench's files as items. Its authors hide their solutions, so none is copied into an item."""
 
 import logging
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from hashlib import md5
@@ -15,20 +14,21 @@ COLUMNS = ("puzzlink_url",)
 
 
 def pencil_items(file: ItemFile) -> Iterator[Placed]:
-    """The full data set has many more genres than the engine. Their puzzles are left out, and counted."""
+    """Puzzles of a genre, variant or size that the engine lacks are left out, and counted."""
+    from stumper.pencil.unsupported import Unsupported, left_out
+
     left: Counter[str] = Counter()
     for row in file.rows:
         try:
             yield row, pencil_item(row.cells)
+        except Unsupported as error:
+            left[error.kind] += 1
         except InputError as error:
-            if not (genre := re.search(r"unknown genre '(.*?)'", str(error))):
-                raise row.fault(str(error)) from None
-            left[genre[1]] += 1
-    counts = ", ".join(f"{genre} ({count:,})" for genre, count in left.most_common())
+            raise row.fault(str(error)) from None
     if left.total() == len(file.rows):
-        raise InputError(f"{file.source.name}: none of its genres is supported: {counts}. See `stumper pencil genres`.")
+        raise InputError(f"{file.source.name}: nothing is left to run; {left_out(left)}. See `stumper pencil genres`.")
     if left:
-        logging.getLogger("stumper").warning("%s: left out the unsupported genres %s.", file.source.name, counts)
+        logging.getLogger("stumper").warning("%s: %s.", file.source.name, left_out(left))
 
 
 def pencil_item(cells: Mapping[str, Any]) -> Item:

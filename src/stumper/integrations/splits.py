@@ -4,6 +4,7 @@ Trained models depend on it, so it never changes.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Literal
 
@@ -12,6 +13,7 @@ from stumper.core.errors import unknown
 from stumper.core.item import Item
 
 if TYPE_CHECKING:
+    from stumper.pencil.clues import Look
     from stumper.pencil.puzzle import Puzzle
 
 Split = Literal["train", "test"]
@@ -37,7 +39,7 @@ def _essence(item: Item) -> object:
         from stumper.pencil.replay import puzzle_at
 
         p = puzzle_at(str(item.data.get("url", "")))
-        return p.genre.name, _least_image(_pencil_picture(p), rename=bool(p.printed))
+        return p.genre.name, _least_image(_pencil_picture(p), rename=p.genre.name == "sudoku")
     if item.checker == "futoshiki":
         return "futoshiki", _least_image(_futoshiki_picture(item))
     if item.tags.get("family") in ("combinatorics", "brainteaser"):
@@ -46,25 +48,30 @@ def _essence(item: Item) -> object:
 
 
 def _pencil_picture(p: "Puzzle") -> Picture:
-    from stumper.pencil.clues import ARROWS, Pointer
+    """In half cells, with the frame. What a clue points at is left out, as it changes when the board is turned."""
+    grid, spots = p.grid, defaultdict[tuple[int, int], list[str]](list)
+    by_room = any(getattr(codec, "by_room", False) for codec in p.genre.url)
+    for name, layer in p.genre.clue_layers.items():
+        for place, clue in p.layer(name).items() if layer.on not in ("board", "bank") else ():
+            label = str(sorted(_undirected(layer.look(each)) for each in (clue if layer.listed else [clue])))
+            points = [layer.point(grid, place)]
+            # These are written at the start of their line or room, which moves when the board is turned.
+            if layer.on == "outside" or (by_room and name == "clues"):
+                cells = grid.facing(place) if layer.on == "outside" else p.rooms[p.room_of[place]]
+                points = [p.genre.clues.point(grid, cell) for cell in cells]
+            for point in points:
+                spots[point].append(name + label)
+    for a, b in p.walls:
+        if not p.genre.rooms or p.room_of[a] != p.room_of[b]:
+            (row, column), (other_row, other_column) = grid.position(a), grid.position(b)
+            spots[row + other_row - 1, column + other_column - 1].append("|")
+    return [tuple("".join(sorted(spots[y, x])) for x in range(2 * grid.width + 1)) for y in range(2 * grid.height + 1)]
 
-    def undirected(clue: object) -> str:
-        if isinstance(clue, Pointer):
-            return str(clue.number)
-        if isinstance(clue, tuple):
-            return ",".join(sorted(map(str, clue)))
-        return "arrow" if clue in tuple(ARROWS) else str(clue)
 
-    grid, has_rooms = p.grid, bool(p.walls) or p.genre.name in ("country", "heyawake")
-    labels = {cell: undirected(clue) for cell, clue in p.clues.items()}
-    if has_rooms:
-        # A room's number is written in its first cell, which is another cell once the board is turned.
-        labels |= {each: str(number) for cell, number in p.numbers.items() for each in p.rooms[p.room_of[cell]]}
-    cells = {
-        grid.position(cell): "g" * (p.cells_with("grey") >> cell & 1) + labels.get(cell, "") for cell in grid.cells
-    }
-    walls = [(grid.position(a), grid.position(b)) for a, b in p.walls if p.room_of[a] != p.room_of[b]]
-    return _picture(cells, walls)
+def _undirected(look: "Look") -> str:
+    """A clue's words and colours, without their places."""
+    parts = [part for shape in look.shapes for part in shape if isinstance(part, str)]
+    return str([sorted([*look.text.split(), *parts]), look.badge, look.wash, look.arrow is None])
 
 
 def _futoshiki_picture(item: Item) -> Picture:

@@ -8,6 +8,7 @@ from pathlib import Path
 from stumper.core.errors import unknown
 from stumper.pencil import genres
 from stumper.pencil.genre import Genre
+from stumper.pencil.unsupported import Unsupported
 
 URL_NAMES = {"hashikake": "hashi", "lightup": "akari"}
 """Where puzz.link writes another name in its URLs."""
@@ -51,6 +52,6 @@ def find_genre(name: str) -> Genre:
     folded = name.lower()
     module = _modules().get(ALIASES.get(folded, folded))
     if module is None:
-        raise unknown("genre", name[:40], [*_modules(), *(each for each in ALIASES if ALIASES[each] in _modules())])
+        raise Unsupported(str(unknown("genre", name[:40], [*_modules(), *ALIASES])), name[:40])
     genre: Genre = import_module(module).GENRE
     return genre

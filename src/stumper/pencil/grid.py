@@ -8,7 +8,7 @@ integer with a bit for each.
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
-from stumper.core.errors import InputError
+from stumper.pencil.unsupported import Unsupported
 
 UP, DOWN, LEFT, RIGHT = DIRECTIONS = range(4)
 """`direction ^ 1` is the opposite direction."""
@@ -67,9 +67,10 @@ def orientations(points: Iterable[tuple[int, int]]) -> set[Shape]:
 class Grid:
     def __init__(self, width: int, height: int) -> None:
         if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE and width * height <= MAX_CELLS):
-            raise InputError(
+            raise Unsupported(
                 f"a board of {width} × {height} is outside the size limit. "
-                f"Use sides of 1 to {MAX_SIDE} and at most {MAX_CELLS:,} cells."
+                f"Use sides of 1 to {MAX_SIDE} and at most {MAX_CELLS:,} cells.",
+                "outside the size limit",
             )
         self.width, self.height = width, height
         self.stride = stride = width + 2

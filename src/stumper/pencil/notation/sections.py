@@ -285,15 +285,19 @@ class Jottings:
         return rows(p.grid.cells, p.grid.width, lambda cell: self.blank) if self.blank else []
 
 
+@dataclass(frozen=True)
 class EdgeJottings:
     """Two grids for a player's private notes on edges, which are dropped. Most files lack them."""
+
+    blank: str = ""
+    """The token for no note. Without one, the grids are left out."""
 
     def read(self, sheet: Sheet) -> None:
         for places, width in _edge_places(sheet.grid, "link") if sheet.lines else ():
             list(sheet.table(places, width, "notes"))
 
     def write(self, p: Puzzle, on: int, off: int) -> list[str]:
-        return []
+        return _pair_rows(p.grid, lambda pair: self.blank) if self.blank else []
 
 
 CLUES, MARKS, CLUES_AND_MARKS = Cells(clues=True), Cells(marks=True), Cells(clues=True, marks=True)

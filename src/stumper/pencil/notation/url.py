@@ -8,6 +8,7 @@ from stumper.pencil.genre import Genre
 from stumper.pencil.grid import grid_of
 from stumper.pencil.notation.codecs import Body
 from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.unsupported import Unsupported
 
 _FIELD = re.compile(r"([^/]*)/?")
 _HARMLESS_END = re.compile(r"(\.0)?(/|%2[0279])*")
@@ -51,8 +52,9 @@ def read_url(url: str) -> Puzzle:
 def _flags(genre: Genre, text: str, start: int) -> str:
     if not set(text) <= {*genre.flags, *genre.url_forms}:
         known = f"Its variants are: {', '.join(genre.flags)}." if genre.flags else "It has no variants."
-        raise InputError(
-            f"the URL, character {start + 1}: the variant {text[:20]!r} of {genre.name} is not supported. {known}"
+        raise Unsupported(
+            f"the URL, character {start + 1}: the variant {text[:20]!r} of {genre.name} is not supported. {known}",
+            f"{genre.name}/{text[:20]}",
         )
     return text
 

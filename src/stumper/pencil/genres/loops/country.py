@@ -1,35 +1,19 @@
 """Country Road: a loop that visits every room once."""
 
-from itertools import pairwise
-
 from stumper.pencil.clues import in_corner, numbers
 from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
-from stumper.pencil.constraints.terms import any_of, at_least, at_most, exactly
+from stumper.pencil.constraints.terms import any_of, exactly
 from stumper.pencil.genre import Genre, rule
 from stumper.pencil.grid import mask_of, members
 from stumper.pencil.layers import LOOP
-from stumper.pencil.making.loops import bend_loop, loop, path, visited
+from stumper.pencil.making.loops import bend_loop, loop, missed, numbered_rooms, stretches
 from stumper.pencil.making.recipe import Canvas, Dice, Recipe, lowest_roll
 from stumper.pencil.making.shadings import beside
-from stumper.pencil.making.tilings import room_at, walls
-from stumper.pencil.notation.codecs import Spaced, Walls, label_cell
+from stumper.pencil.making.tilings import room_at
+from stumper.pencil.notation.codecs import Spaced, Walls
 from stumper.pencil.notation.sections import ROOM_CLUES, Jottings, Lines, Rooms
 from stumper.pencil.puzzle import Given, Puzzle
-from stumper.pencil.rules.lines import SINGLE_LOOP
-
-
-def crossings(p: Puzzle) -> list[list[int]]:
-    found: list[list[int]] = [[] for _ in p.rooms]
-    for pair in p.walls:
-        for cell in pair:
-            found[p.room_of[cell]].append(p.edges.between(*pair))
-    return found
-
-
-def in_and_out(p: Puzzle, fresh: Fresh) -> Constraints:
-    if len(p.rooms) > 1 and "e" not in p.flags:
-        for room, edges in zip(p.rooms, crossings(p), strict=True):
-            yield Holds(at_least(2, edges), room)
+from stumper.pencil.rules.lines import LOOP_GOAL, SINGLE_LOOP, every_room, one_visit
 
 
 def steps_within(p: Puzzle, fresh: Fresh) -> Constraints:
@@ -37,16 +21,6 @@ def steps_within(p: Puzzle, fresh: Fresh) -> Constraints:
         for cell, number in p.numbers.items():
             room = p.rooms[p.room_of[cell]]
             yield Holds(exactly(number - 1, members(p.edges.inside(mask_of(room)))), room)
-
-
-@rule("The loop enters no room more than once.", "The loop enters a room twice")
-def one_visit(p: Puzzle) -> Constraints:
-    return (Holds(at_most(2, edges), room) for room, edges in zip(p.rooms, crossings(p), strict=True))
-
-
-@rule("The loop visits every room.", "The loop misses a room", unless="e", lemmas=in_and_out)
-def every_room(p: Puzzle) -> Constraints:
-    return (Holds(any_of(map(p.edges.visits, room)), room) for room in p.rooms)
 
 
 @rule(
@@ -71,27 +45,23 @@ def no_bare_wall(p: Puzzle) -> Constraints:
 def evenness(canvas: Canvas, inside: int) -> int:
     """The loop should miss a sixth of the cells, in small patches."""
     grid = canvas.grid
-    rest = grid.mask & ~visited(grid, inside)
+    rest = missed(grid, inside)
     return -abs(6 * rest.bit_count() - len(grid.cells)) // 3 - (rest & beside(grid, rest)).bit_count() // 2
 
 
 def countries(canvas: Canvas, inside: int, dice: Dice) -> Given:
     """The loop is cut into stretches, and each patch that it misses joins a stretch beside it."""
-    grid, cells = canvas.grid, path(canvas.grid, inside)
-    rolls = [(dice[cell], cell) for cell in cells * 3]
-    cuts = [at for at in range(len(cells)) if rolls[at] == min(rolls[at + len(cells) - 2 : at + len(cells) + 3])]
-    rooms = [mask_of((cells * 2)[start:end]) for start, end in pairwise([*cuts, cuts[0] + len(cells)])]
+    grid, rooms = canvas.grid, stretches(canvas.grid, inside, dice)
     road = sum(rooms)
     for patch in grid.groups(grid.mask & ~road):
         rooms[rooms.index(room_at(rooms, lowest_roll(dice, grid.grown(patch) & road)))] |= patch
-    clues = {label_cell(grid, list(members(room))): (room & road).bit_count() for room in rooms}
-    return {"walls": walls(grid, rooms), "clues": clues}
+    return numbered_rooms(grid, rooms, road)
 
 
 GENRE = Genre(
     name="country",
     title="Country Road",
-    goal="Draw a loop that moves between the centres of cells that share a side.",
+    goal=LOOP_GOAL,
     rules=(*SINGLE_LOOP, one_visit, every_room, visit_count, no_bare_wall),
     clues=numbers(1, look=in_corner),
     edges=LOOP,

@@ -1,8 +1,8 @@
 """Masyu: a loop through white and black pearls."""
 
+from dataclasses import replace
 from itertools import product
 
-from stumper.pencil.clues import Clues, Look
 from stumper.pencil.constraints.kinds import Constraints, Holds
 from stumper.pencil.constraints.terms import Term, all_of, any_of, implies, not_all
 from stumper.pencil.genre import Genre, rule
@@ -13,10 +13,10 @@ from stumper.pencil.making.recipe import Canvas, Dice, Recipe
 from stumper.pencil.notation.codecs import Packed
 from stumper.pencil.notation.sections import CLUES, Lines
 from stumper.pencil.puzzle import Given, Puzzle
-from stumper.pencil.rules.lines import SINGLE_LOOP, full_loop
+from stumper.pencil.rules.circles import BLACK, CIRCLES, WHITE
+from stumper.pencil.rules.lines import LOOP_GOAL, SINGLE_LOOP, full_loop
 
-WHITE, BLACK = "white", "black"
-LOOKS = {WHITE: Look("W", badge="circle"), BLACK: Look("B", badge="disc")}
+PEARLS = replace(CIRCLES, legend="W is a white pearl and B is a black one")
 
 
 def pearls(p: Puzzle, colour: str) -> list[int]:
@@ -64,15 +64,6 @@ def black_straight(p: Puzzle) -> Constraints:
         yield Holds(implies(p.edges.at(cell, way), goes_straight_on(p, cell, way)), [cell])
 
 
-PEARLS = Clues(
-    values=LOOKS,
-    url=str,
-    file={WHITE: "1", BLACK: "2"}.__getitem__,
-    look=LOOKS.__getitem__,
-    legend="W is a white pearl and B is a black one",
-)
-
-
 def places(canvas: Canvas, inside: int) -> tuple[int, int]:
     """Where a loop could have white pearls, and black ones."""
     up, down, left, right = sides(canvas.grid, inside)
@@ -98,7 +89,7 @@ def all_pearls(canvas: Canvas, inside: int, dice: Dice) -> Given:
 GENRE = Genre(
     name="mashu",
     title="Masyu",
-    goal="Draw a loop that moves between the centres of cells that share a side.",
+    goal=LOOP_GOAL,
     rules=(*SINGLE_LOOP, every_pearl, white_straight, white_turn, black_turn, black_straight, full_loop),
     clues=PEARLS,
     edges=LOOP,

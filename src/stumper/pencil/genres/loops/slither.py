@@ -1,25 +1,14 @@
 """Slitherlink: one loop along the grid lines."""
 
 from stumper.pencil.clues import numbers
-from stumper.pencil.constraints.kinds import Constraints, Holds
-from stumper.pencil.constraints.terms import exactly
-from stumper.pencil.genre import Genre, rule
-from stumper.pencil.grid import DOWN, LEFT, RIGHT, UP
+from stumper.pencil.genre import Genre
 from stumper.pencil.layers import FENCE
 from stumper.pencil.making.loops import bend_fence, length, loop
 from stumper.pencil.making.recipe import Canvas, Dice, Recipe
 from stumper.pencil.notation.codecs import Fused
 from stumper.pencil.notation.sections import CLUES, Jottings, Lines
-from stumper.pencil.puzzle import Given, Puzzle
-from stumper.pencil.rules.lines import SINGLE_LOOP, full_loop
-
-
-@rule("A number says how many sides of its square the loop uses.", "A number has too many lines or too few")
-def side_count(p: Puzzle) -> Constraints:
-    for cell, number in p.numbers.items():
-        opposite = cell + p.grid.stride + 1
-        sides = [p.edges.at(cell, RIGHT), p.edges.at(cell, DOWN), p.edges.at(opposite, LEFT), p.edges.at(opposite, UP)]
-        yield Holds(exactly(number, sides), [cell])
+from stumper.pencil.puzzle import Given
+from stumper.pencil.rules.lines import SINGLE_LOOP, full_loop, side_count
 
 
 def counts(canvas: Canvas, inside: int, dice: Dice) -> Given:

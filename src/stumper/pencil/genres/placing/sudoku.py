@@ -4,7 +4,7 @@ from itertools import product
 
 from stumper.pencil.clues import UNKNOWN, numbers
 from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
-from stumper.pencil.constraints.terms import any_of, at_most
+from stumper.pencil.constraints.terms import any_of
 from stumper.pencil.genre import Genre, rule
 from stumper.pencil.layers import DIGITS
 from stumper.pencil.making.recipe import Canvas, Recipe
@@ -12,6 +12,7 @@ from stumper.pencil.making.squares import fill
 from stumper.pencil.notation.codecs import Spaced
 from stumper.pencil.notation.sections import CLUES, MARKS
 from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.rules.numbers import line_repeat, lines, once_each
 
 BOXES = {4: (2, 2), 6: (2, 3), 9: (3, 3), 16: (4, 4), 25: (5, 5)}
 
@@ -35,24 +36,10 @@ def boxes(p: Puzzle) -> list[list[int]]:
     ]
 
 
-def once_each(p: Puzzle, units: list[list[int]]) -> Constraints:
-    for unit, value in product(units, range(p.grid.width)):
-        yield Holds(at_most(1, [p.marks.has(cell, value) for cell in unit]))
-
-
-def lines(p: Puzzle) -> list[list[int]]:
-    return [list(line) for line in (*p.grid.rows, *p.grid.columns)]
-
-
 def every_number(p: Puzzle, fresh: Fresh) -> Constraints:
     for unit, value in product(lines(p) + p.rooms, range(p.grid.width)):
         if all(p.clues.get(cell) != UNKNOWN for cell in unit):
             yield Holds(any_of(p.marks.has(cell, value) for cell in unit), unit)
-
-
-@rule("No number is repeated in a row or a column.", "A number is repeated in a line")
-def line_repeat(p: Puzzle) -> Constraints:
-    return once_each(p, lines(p))
 
 
 @rule("No number is repeated in a box.", "A number is repeated in a box")

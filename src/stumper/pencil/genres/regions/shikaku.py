@@ -15,7 +15,7 @@ from stumper.pencil.making.tilings import rectangle, retile, tile
 from stumper.pencil.notation.codecs import Spaced
 from stumper.pencil.notation.sections import CLUES, Lines
 from stumper.pencil.puzzle import Given, Puzzle
-from stumper.pencil.rules.regions import no_stray_border
+from stumper.pencil.rules.regions import no_stray_border, one_clue
 
 
 def rectangles(p: Puzzle, clue: int) -> Iterator[int]:
@@ -42,13 +42,6 @@ def tiling(p: Puzzle, fresh: Fresh) -> Constraints:
                 covering[cell].append(chosen)
     for cell, choices in covering.items():
         yield Holds(all_of([any_of(choices), at_most(1, choices) if len(choices) < 200 else TRUE]), [cell])
-
-
-@rule("Each region holds exactly one clue.", "A region has no clue, or several")
-def one_clue(p: Puzzle) -> Constraints:
-    yield no_region(
-        p, enclosed=lambda cells: not cells & p.clued, joined=lambda cells: (cells & p.clued).bit_count() > 1
-    )
 
 
 @rule("Each region is a rectangle.", "A region is not a rectangle", lemmas=tiling)

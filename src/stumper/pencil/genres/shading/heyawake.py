@@ -1,11 +1,7 @@
 """Heyawake: shade so that no open stretch crosses two walls."""
 
-from itertools import pairwise
-
 from stumper.pencil.clues import in_corner, numbers
-from stumper.pencil.constraints.kinds import Constraints, Holds
-from stumper.pencil.constraints.terms import any_of, exactly
-from stumper.pencil.genre import Genre, rule
+from stumper.pencil.genre import Genre
 from stumper.pencil.grid import Grid, members
 from stumper.pencil.layers import SHADING_OVER_CLUES
 from stumper.pencil.making.recipe import Canvas, Dice, Recipe
@@ -13,24 +9,9 @@ from stumper.pencil.making.shadings import is_scatter, rescatter, scatter
 from stumper.pencil.making.tilings import rectangle, retile, tile, walls
 from stumper.pencil.notation.codecs import Spaced, Walls
 from stumper.pencil.notation.sections import MARKS, ROOM_CLUES, EdgeJottings, Rooms
-from stumper.pencil.puzzle import Given, Puzzle
+from stumper.pencil.puzzle import Given
+from stumper.pencil.rules.rooms import room_count, short_runs
 from stumper.pencil.rules.shading import shaded_apart, unshaded_connected
-
-
-@rule("A number says how many cells of its room are shaded.", "A room has too many shaded cells or too few")
-def room_count(p: Puzzle) -> Constraints:
-    for cell, number in p.numbers.items():
-        room = p.rooms[p.room_of[cell]]
-        yield Holds(exactly(number, map(p.shaded, room)), room)
-
-
-@rule("No straight run of unshaded cells crosses two walls.", "A run of unshaded cells crosses two walls")
-def short_runs(p: Puzzle) -> Constraints:
-    for line in (*p.grid.rows, *p.grid.columns):
-        walls = [index for index, pair in enumerate(pairwise(line)) if pair in p.walls]
-        for first, second in pairwise(walls):
-            yield Holds(any_of(map(p.shaded, line[first : second + 2])))
-
 
 Plan = tuple[int, list[int]]
 """The shaded cells, and the rooms."""
