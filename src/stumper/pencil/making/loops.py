@@ -2,10 +2,15 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import pairwise
 
-from stumper.pencil.grid import Grid
-from stumper.pencil.making.recipe import Canvas, anneal
+from stumper.pencil.constraints.paths import follow
+from stumper.pencil.grid import ACROSS, RIGHT, Grid, mask_of, members
+from stumper.pencil.making.recipe import SIDES, Canvas, Dice, anneal, lowest_roll
 from stumper.pencil.making.shadings import blocks_in
+from stumper.pencil.making.tilings import walls
+from stumper.pencil.notation.codecs import label_cell
+from stumper.pencil.puzzle import Given
 
 
 @lru_cache(maxsize=4096)
@@ -44,12 +49,12 @@ def visited(grid: Grid, inside: int) -> int:
 
 
 def path(grid: Grid, inside: int) -> list[int]:
-    """The loop's nodes in order."""
+    """The loop's nodes in order. It goes straight on where it crosses itself."""
     leaves, nodes = sides(grid, inside), [(inside & -inside).bit_length() - 1]
-    way = 3
+    way = RIGHT
     while (node := nodes[-1] + grid.steps[way]) != nodes[0]:
         nodes.append(node)
-        way = next(each for each in range(4) if each != way ^ 1 and leaves[each] >> node & 1)
+        way = next(each for each in (way, *ACROSS[way]) if leaves[each] >> node & 1)
     return nodes
 
 
@@ -62,3 +67,128 @@ def loop(canvas: Canvas, bend: Callable[[Canvas, int, int], int | None] = bend_l
     grid = canvas.grid
     inside = 1 << canvas.pick(blocks_in(grid, grid.mask))
     return anneal(canvas, inside, bend, lambda *shape: 2 * length(*shape), max(grid.width, grid.height))
+
+
+def missed(grid: Grid, inside: int) -> int:
+    return grid.mask & ~visited(grid, inside)
+
+
+def crossed(grid: Grid, inside: int) -> int:
+    up, down, left, right = sides(grid, inside)
+    return up & down & left & right
+
+
+def turns(grid: Grid, inside: int) -> int:
+    up, down, _, _ = sides(grid, inside)
+    return up ^ down
+
+
+def arm(grid: Grid, inside: int, node: int, way: int) -> int:
+    """How many steps the loop goes straight from a node."""
+    leaves, steps = sides(grid, inside)[way], 0
+    while leaves >> node + steps * grid.steps[way] & 1:
+        steps += 1
+    return steps
+
+
+def is_one_loop(grid: Grid, inside: int) -> bool:
+    _, down, _, right = sides(grid, inside)
+    level, upright = follow((right & -right, 0), right, down, crossed(grid, inside), grid.stride)
+    return bool(inside) and not (right & ~level or down & ~upright)
+
+
+def tour(canvas: Canvas) -> int:
+    """A comb through every cell, or all but one if their number is odd."""
+    rows = [row[:-1] for row in canvas.grid.rows[:-1]]
+    teeth = rows[-1][::2] if len(rows) % 2 == 0 else ()
+    return mask_of([*(square for row in rows[::2] for square in row), *(row[0] for row in rows), *teeth])
+
+
+def reroutes(allows: Callable[[Grid, int], bool]) -> Callable[[Canvas, int, int], int | None]:
+    """A change that turns over a few squares near each other. The lines may then cross, unless that is not allowed."""
+
+    def change(canvas: Canvas, inside: int, cell: int) -> int | None:
+        grid, rng, flipped = canvas.grid, canvas.rng, 1 << cell
+        for _ in range(rng.below(3)):
+            cell = max(cell + grid.steps[rng.bits(2)] + grid.steps[rng.bits(2)] * rng.bits(1), 0)
+            flipped |= 1 << cell
+        flipped &= blocks_in(grid, grid.mask)
+        return inside ^ flipped if flipped and allows(grid, inside ^ flipped) else None
+
+    return change
+
+
+def is_plain_loop(grid: Grid, inside: int) -> bool:
+    return not crossed(grid, inside) and is_one_loop(grid, inside)
+
+
+def misses_share(share: float) -> Callable[[Canvas, int], int]:
+    """A merit: the loop should miss this share of the cells, in ones and twos."""
+
+    def merit(canvas: Canvas, inside: int) -> int:
+        grid, rest = canvas.grid, missed(canvas.grid, inside)
+        touching = (rest & rest >> 1).bit_count() + (rest & rest >> grid.stride).bit_count()
+        return -abs(rest.bit_count() - int(share * len(grid.cells))) - touching
+
+    return merit
+
+
+def shaded_among(grid: Grid, cells: int, dice: Dice, share: float) -> int:
+    """About this share of the cells, less those that would share a side."""
+    shaded = 0
+    for cell in sorted(members(cells), key=dice.__getitem__):
+        if dice[cell] < share * SIDES and not grid.grown(1 << cell) & shaded:
+            shaded |= 1 << cell
+    return shaded
+
+
+def stretches(grid: Grid, inside: int, dice: Dice, reach: int = 2) -> list[int]:
+    """The loop in order, cut before each cell whose roll is the lowest within this many steps."""
+    cells = path(grid, inside)
+    rolls, count = [(dice[cell], cell) for cell in cells * 3], len(cells)
+    cuts = [at for at in range(count) if rolls[at] == min(rolls[at + count - reach : at + count + reach + 1])]
+    return [mask_of((cells * 2)[start:end]) for start, end in pairwise([*cuts, cuts[0] + count])]
+
+
+def annexed(grid: Grid, rooms: list[int], dice: Dice) -> list[int]:
+    """The rooms, grown until they fill the grid. A cell joins its neighbour with the lowest roll."""
+    rooms = list(rooms)
+    while free := grid.mask & ~(taken := sum(rooms)):
+        for cell in members(grid.grown(taken) & free):
+            host = lowest_roll(dice, grid.grown(1 << cell) & taken)
+            rooms[next(index for index, room in enumerate(rooms) if room >> host & 1)] |= 1 << cell
+    return rooms
+
+
+def basins(grid: Grid, dice: Dice) -> list[int]:
+    """Rooms of about five cells, one round each cell whose roll is lower than its neighbours'."""
+    seeds = [1 << cell for cell in grid.cells if lowest_roll(dice, grid.grown(1 << cell)) == cell]
+    return annexed(grid, seeds, dice)
+
+
+def numbered_rooms(grid: Grid, rooms: list[int], counted: int) -> Given:
+    clues = {label_cell(grid, list(members(room))): (room & counted).bit_count() for room in rooms}
+    return {"walls": walls(grid, rooms), "clues": clues}
+
+
+def measured(grid: Grid, right: int, down: int, tinted: int) -> Given:
+    """The tint, and a number in every plain cell that the lines pass."""
+    plain = (right | right << 1 | down | down << grid.stride) & ~tinted
+    parts = grid.parts(plain, right & plain & plain >> 1, down & plain & plain >> grid.stride)
+    clues = {cell: part.bit_count() for part in parts for cell in members(part)}
+    return {"terrain": dict.fromkeys(members(tinted), True), "clues": clues}
+
+
+def icy(grid: Grid, inside: int, dice: Dice) -> int:
+    """Ice in patches. It lies under every crossing, and under no bend."""
+    crossings = crossed(grid, inside)
+    near = grid.grown(crossings)
+    patches = mask_of(cell for cell in grid.cells if dice[cell] < (0.7 if near >> cell & 1 else 0.3) * SIDES)
+    return crossings | patches & ~turns(grid, inside)
+
+
+def roaming(canvas: Canvas, inside: int) -> int:
+    """A merit: the loop should go nearly everywhere, with long runs and a few crossings."""
+    grid = canvas.grid
+    surplus = abs(crossed(grid, inside).bit_count() - len(grid.cells) // 20)
+    return 2 * length(canvas, inside) - turns(grid, inside).bit_count() - 3 * surplus

@@ -1,0 +1,128 @@
+"""Castle Wall: a loop round the white clues and not the black, with arrows that count its steps."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from stumper.pencil.clues import ARROWS, UNKNOWN, Clues, Look, Pointer, digits, plain, pointers
+from stumper.pencil.constraints.kinds import Constraints, Holds
+from stumper.pencil.constraints.paths import enclosed, two_sides
+from stumper.pencil.constraints.terms import FALSE, exactly
+from stumper.pencil.drawing.shapes import GREY, INK, PAPER, outline, square
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import DIRECTIONS, mask_of, members
+from stumper.pencil.making.loops import bend_loop, loop, missed, sides, turns
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.making.shadings import blocks_in
+from stumper.pencil.notation.codecs import Spaced
+from stumper.pencil.notation.sections import Lines, Sheet, rows
+from stumper.pencil.puzzle import Given, Puzzle
+from stumper.pencil.rules.lines import LOOP_GOAL, LOOP_OFF_CLUES, no_branch, no_loose_end, one_loop
+
+EITHER, WHITE, BLACK = range(3)
+ARROW = pointers(lambda clue: plain(clue.number), "")
+
+
+class Wall(NamedTuple):
+    colour: int
+    pointer: Pointer
+
+
+def look(clue: Wall) -> Look:
+    way, text = clue.pointer.direction, digits(clue.pointer.number)
+    arrow = way if text else None
+    token = "GWB"[clue.colour] + text + ("" if arrow is None else ARROWS[arrow])
+    return Look(token, text, arrow=arrow, wash=(GREY, PAPER, INK)[clue.colour], shapes=outline(square(), width=0.06))
+
+
+WALLS = Clues(
+    values=[Wall(colour, pointer) for colour in range(3) for pointer in ARROW.values],
+    url=lambda clue: f"{clue.colour}{ARROW.url(clue.pointer)}",
+    file=lambda clue: f"{ARROW.file(clue.pointer)},{clue.colour}",
+    look=look,
+    legend="W, B and G are white, black and grey clues, and 2^, 2v, 2< and 2> point up, down, left and right",
+)
+
+
+class WallCells:
+    """A file spells every cell in full, with -1 for no clue, and adds 4 to the colour of one that is ticked off."""
+
+    def read(self, sheet: Sheet) -> None:
+        for cell, token in sheet.table(sheet.grid.cells, sheet.grid.width, "clues"):
+            if not re.fullmatch(r"\.|[0-4],-1,[0-6]", token):
+                unticked = re.sub(r"(?<=,)[456]$", lambda colour: str(int(colour[0]) - 4), token)
+                sheet.given["clues"][cell] = sheet.meaning(unticked, WALLS.from_file, "a clue")
+
+    def write(self, p: Puzzle, on: int, off: int) -> list[str]:
+        return rows(p.grid.cells, p.grid.width, lambda cell: WALLS.file(p.clues[cell]) if cell in p.clues else "0,-1,0")
+
+
+class LinesIfAny(Lines):
+    def read(self, sheet: Sheet) -> None:
+        if sheet.lines:
+            super().read(sheet)
+
+
+@rule(
+    "A number counts the steps of the loop that run along its arrow's row or column, "
+    "from the clue to the side of the grid that the arrow points at. A step joins two neighbouring cells.",
+    "An arrow points along too many steps or too few",
+)
+def step_count(p: Puzzle) -> Constraints:
+    for cell, (_, (way, number)) in p.clues.items():
+        if number != UNKNOWN:
+            steps = [] if way is None else [p.edges.at(other, way) for other in p.grid.ray(cell, way)]
+            yield Holds(FALSE if way is None else exactly(number, steps), [cell])
+
+
+@rule(
+    "White clues lie inside the loop and black clues outside it. Grey clues may lie on either side.",
+    "A clue is on the wrong side of the loop",
+)
+def right_side(p: Puzzle) -> Constraints:
+    for cell, (colour, _) in p.clues.items():
+        if colour != EITHER:
+            yield Holds(enclosed(p, cell) if colour == WHITE else -enclosed(p, cell), [cell])
+
+
+def openness(canvas: Canvas, inside: int) -> int:
+    """The loop should miss a third of the cells, on both of its sides, and turn seldom."""
+    grid, rest = canvas.grid, missed(canvas.grid, inside)
+    uneven = sum(abs(6 * (rest & side).bit_count() - len(grid.cells)) for side in (inside, ~inside))
+    return -uneven // 6 - 2 * blocks_in(grid, rest).bit_count() - turns(grid, inside).bit_count() // 3
+
+
+def walls_round(canvas: Canvas, inside: int, dice: Dice) -> Given:
+    grid, leaves, clues = canvas.grid, sides(canvas.grid, inside), {}
+    for cell in members(missed(grid, inside)):
+        counts = {
+            way: (mask_of(ray) & leaves[way]).bit_count() for way in DIRECTIONS if (ray := grid.ray(cell, way))[1:]
+        }
+        # An arrow that sees more of the loop says more, so it is likelier.
+        ways = [way for way, count in counts.items() for _ in range(1 + count**2)]
+        way = ways[dice[cell] % len(ways)]
+        clues[cell] = Wall(WHITE if inside >> cell & 1 else BLACK, Pointer(way, counts[way]))
+    return {"clues": clues}
+
+
+GENRE = Genre(
+    name="castle",
+    title="Castle Wall",
+    goal=f"{LOOP_GOAL} It stays out of the clue cells, and need not visit all the others.",
+    rules=(no_branch, replace(no_loose_end, lemmas=two_sides), one_loop, step_count, right_side),
+    clues=WALLS,
+    edges=LOOP_OFF_CLUES,
+    url=(Spaced("a", "z"),),
+    file=(WallCells(), LinesIfAny()),
+    paper="dashed",
+    recipe=Recipe(
+        start=loop,
+        merit=openness,
+        sweeps=30,
+        change=bend_loop,
+        given=walls_round,
+        thinned_by=(step_count, right_side),
+        density=0.2,
+    ),
+    example="5/5/b221231e222b131h242c",
+)

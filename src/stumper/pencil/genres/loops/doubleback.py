@@ -1,0 +1,77 @@
+"""Double Back: a loop through every cell that visits each room twice."""
+
+from itertools import pairwise
+
+from stumper.pencil.constraints.kinds import Constraints, Holds
+from stumper.pencil.constraints.terms import exactly
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import mask_of, members
+from stumper.pencil.layers import LOOP
+from stumper.pencil.making.loops import is_plain_loop, length, loop, missed, reroutes, stretches
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.making.tilings import walls
+from stumper.pencil.notation.codecs import Omissible, Packed, Walls
+from stumper.pencil.notation.sections import CLUES, Jottings, Lines, Rooms
+from stumper.pencil.puzzle import Given, Puzzle, rooms_within
+from stumper.pencil.rules.lines import LOOP_GOAL, SINGLE_LOOP, blocked, every_open_cell
+
+
+@rule(
+    "The loop visits each room exactly twice, so it crosses the room's walls four times. "
+    "Blocked cells belong to no room, and part rooms as walls do.",
+    "The loop visits a room too often or too seldom",
+)
+def two_visits(p: Puzzle) -> Constraints:
+    blocked_pairs = (pair for pair in p.grid.pairs if mask_of(pair) & p.clued)
+    for room in rooms_within(p.grid, [*p.walls, *blocked_pairs]):
+        if room[0] not in p.clues:
+            pairs = ((cell, other) for cell in room for other in p.grid.neighbours[cell])
+            yield Holds(
+                exactly(4, (p.edges.between(*pair) for pair in pairs if (min(pair), max(pair)) in p.walls)), room
+            )
+
+
+def paired_rooms(canvas: Canvas, inside: int, dice: Dice) -> Given:
+    """The loop is cut into stretches, and a room is two that touch but do not follow each other."""
+    grid, parts = canvas.grid, stretches(canvas.grid, inside, dice, reach=1)
+    partner: dict[int, int] = {}
+    for index in sorted(range(len(parts)), key=lambda each: dice[parts[each].bit_length() - 1]):
+        around = grid.grown(parts[index])
+        apart = [each for each, part in enumerate(parts) if part & around and 1 < abs(each - index) < len(parts) - 1]
+        if index not in partner and (free := [each for each in apart if each not in partner]):
+            partner |= {index: free[0], free[0]: index}
+    # A stretch with no partner will join the one before it, which must not bring two partners together.
+    while partner and (close := [a for a, b in pairwise([*sorted(partner), min(partner)]) if partner[a] == b]):
+        del partner[partner.pop(close[0])]
+    rooms, last = dict.fromkeys(partner, 0), max(partner, default=0)
+    for index, part in enumerate(parts if partner else ()):
+        last = index if index in partner else last
+        rooms[min(last, partner[last])] |= part
+    rest = missed(grid, inside)
+    return {
+        "walls": walls(grid, [*rooms.values(), rest] if partner else [grid.mask]),
+        "clues": dict.fromkeys(members(rest), True),
+    }
+
+
+GENRE = Genre(
+    name="doubleback",
+    title="Double Back",
+    goal=f"{LOOP_GOAL} It stays out of any blocked cells.",
+    rules=(*SINGLE_LOOP, every_open_cell, two_visits),
+    clues=blocked("*"),
+    edges=LOOP,
+    url=(Walls(), Omissible(Packed("clues", (True,), 5))),
+    file=(Rooms(), CLUES, Lines(), Jottings("0")),
+    file_version="pzprv3.2",
+    paper="dashed",
+    recipe=Recipe(
+        start=loop,
+        merit=lambda canvas, inside: 3 * length(canvas, inside),
+        sweeps=30,
+        change=reroutes(is_plain_loop),
+        given=paired_rooms,
+        side=8,
+    ),
+    example="5/5/gbp2j990g0900",
+)

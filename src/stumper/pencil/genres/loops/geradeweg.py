@@ -1,0 +1,78 @@
+"""Geradeweg: a loop whose straight runs have the lengths that its circles give."""
+
+from itertools import product
+
+from stumper.pencil.clues import circled, numbers
+from stumper.pencil.constraints.kinds import Constraints, Holds
+from stumper.pencil.constraints.paths import straight_run
+from stumper.pencil.constraints.terms import all_of, any_of, implies
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import ACROSS, LEFT, UP, members
+from stumper.pencil.layers import LOOP
+from stumper.pencil.making.loops import arm, bend_loop, length, loop, turns, visited
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.notation.codecs import Spaced
+from stumper.pencil.notation.sections import CLUES, Lines
+from stumper.pencil.puzzle import Given, Puzzle
+from stumper.pencil.rules.lines import LOOP_GOAL, SINGLE_LOOP, every_clue, full_loop
+
+
+@rule(
+    "A number gives the length of every straight run of the loop that touches its circle, in steps from bend to bend.",
+    "A straight run is too long or too short",
+)
+def run_length(p: Puzzle) -> Constraints:
+    for (cell, number), (back, forth) in product(p.numbers.items(), (ACROSS[UP], ACROSS[LEFT])):
+        starts = [cell, *p.grid.ray(cell, back)][: number + 1]
+        runs = (all_of([-p.edges.at(start, back), straight_run(p, start, forth, number)]) for start in starts)
+        yield Holds(implies(any_of([p.edges.at(cell, back), p.edges.at(cell, forth)]), any_of(runs)), [cell])
+
+
+@rule(
+    "If the loop turns on a circle with no number, the two straight runs that meet there are equally long.",
+    "The runs that meet at a circle differ in length",
+)
+def equal_runs(p: Puzzle) -> Constraints:
+    lengths = range(1, min(p.grid.width, p.grid.height))
+    for cell, *ways in product(sorted(p.clues.keys() - p.numbers.keys()), ACROSS[UP], ACROSS[LEFT]):
+        alike = (all_of(straight_run(p, cell, way, length) for way in ways) for length in lengths)
+        yield Holds(implies(all_of(p.edges.at(cell, way) for way in ways), any_of(alike)), [cell])
+
+
+def circles(canvas: Canvas, inside: int, dice: Dice) -> Given:
+    grid, clues = canvas.grid, {}
+    for cell in members(visited(grid, inside)):
+        runs = {sum(arm(grid, inside, cell, way) for way in axis) for axis in (ACROSS[UP], ACROSS[LEFT])} - {0}
+        if len(runs) == 1:
+            clues[cell] = runs.pop()
+    return {"clues": clues}
+
+
+def sweep(canvas: Canvas, inside: int) -> int:
+    """The loop should go nearly everywhere, and run straight about as often as it turns."""
+    return 2 * length(canvas, inside) - turns(canvas.grid, inside).bit_count()
+
+
+GENRE = Genre(
+    name="geradeweg",
+    title="Geradeweg",
+    goal=LOOP_GOAL,
+    rules=(*SINGLE_LOOP, every_clue, run_length, equal_runs, full_loop),
+    clues=numbers(1, look=circled, legend="(3) is a circle with a number, and () is one without"),
+    edges=LOOP,
+    url=(Spaced(),),
+    file=(CLUES, Lines()),
+    flags={"f": "f"},
+    paper="dashed",
+    recipe=Recipe(
+        start=loop,
+        merit=sweep,
+        sweeps=15,
+        change=bend_loop,
+        given=circles,
+        thinned_by=(every_clue, run_length),
+        density=0.2,
+        side=8,
+    ),
+    example="5/5/k4g2k3i2i2i",
+)

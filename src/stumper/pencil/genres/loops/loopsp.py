@@ -1,0 +1,167 @@
+"""Loop Special: loops through every cell, one for each number."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from stumper.pencil.clues import UNKNOWN, Clues, Look, circled, hexadecimal
+from stumper.pencil.constraints.kinds import Check, Constraints, Faults, Fresh, Holds
+from stumper.pencil.constraints.paths import Strand, crossing_fault, dyed, follow, strands
+from stumper.pencil.constraints.terms import all_of, not_all
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import DIRECTIONS, DOWN, LEFT, RIGHT, UP, Grid, mask_of, members
+from stumper.pencil.layers import LINES
+from stumper.pencil.making.loops import crossed, missed, reroutes, sides, tour
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.notation.codecs import Spaced
+from stumper.pencil.notation.sections import CLUES, Lines
+from stumper.pencil.puzzle import Given, Puzzle
+from stumper.pencil.rules.lines import no_loose_end, only_crossings, pipe, unbranched
+
+PIPES = dict(
+    zip(
+        "abcdefg",
+        (tuple(DIRECTIONS), (UP, DOWN), (LEFT, RIGHT), (UP, RIGHT), (UP, LEFT), (DOWN, LEFT), (DOWN, RIGHT)),
+        strict=True,
+    )
+)
+"""By their letters in a file."""
+
+
+def look(clue: int | str) -> Look:
+    if not isinstance(clue, str) or clue == UNKNOWN:
+        return circled(clue)
+    return Look("+" if clue == "a" else "".join("UDLR"[way] for way in PIPES[clue]), shapes=pipe(PIPES[clue]))
+
+
+def circles(p: Puzzle) -> int:
+    return mask_of(cell for cell, clue in p.clues.items() if clue not in PIPES)
+
+
+def joined_pipes(p: Puzzle) -> tuple[int, int]:
+    """Two pieces that meet need no move to join them."""
+    ends = Counter(p.edges.fact(cell, way) for cell, clue in p.clues.items() for way in PIPES.get(clue, ()))
+    return mask_of(edge for edge, count in ends.items() if edge and count == 2), 0
+
+
+def traced(p: Puzzle, is_wrong: Callable[[Strand, set[int]], bool]) -> Check:
+    """A check of each line, given the numbers on it."""
+    crossings = p.grid.mask & ~p.clued | mask_of(cell for cell, clue in p.clues.items() if clue == "a")
+
+    def find(on: int, off: int, near: int) -> Faults:
+        for strand in strands(p, on, off, near, crossings=crossings):
+            if is_wrong(strand, {p.numbers[cell] for cell in strand.cells if cell in p.numbers}):
+                yield crossing_fault(p, strand.cells, off, mask_of(strand.cells) & circles(p))
+
+    return Check(find, p.edges.all)
+
+
+def numbered_lines(p: Puzzle, fresh: Fresh) -> Constraints:
+    """A cell has a colour for its level line and one for its upright line, which differ only at a crossing."""
+    joins = [((a, b - a), (b, b - a), p.edges.between(a, b), a) for a, b in p.grid.pairs]
+    crossless = [((cell, 1), (cell, p.grid.stride), not_all(p.edges.around(cell)), cell) for cell in p.grid.cells]
+    given = {(cell, 1): number for cell, number in p.numbers.items()}
+    yield from dyed(fresh, sorted(set(given.values())), [*joins, *crossless], given)[0]
+
+
+@rule("A given piece of line is used as it is, with nothing added.", "The lines in a cell differ from its given piece")
+def given_pieces(p: Puzzle) -> Constraints:
+    for cell, ways in ((cell, PIPES[clue]) for cell, clue in p.clues.items() if clue in PIPES):
+        yield Holds(all_of(edge if way in ways else -edge for way, edge in enumerate(p.edges.around(cell))), [cell])
+
+
+@rule("Lines never cross on a circle.", "Lines meet on a circle")
+def plain_circles(p: Puzzle) -> Constraints:
+    return (unbranched(p, cell) for cell in members(circles(p)))
+
+
+@rule("Every cell is on a loop.", "No loop passes a cell")
+def every_cell(p: Puzzle) -> Constraints:
+    return (Holds(p.edges.visits(cell), [cell]) for cell in p.grid.cells)
+
+
+@rule("No loop passes through two different numbers.", "A line joins different numbers", lemmas=numbered_lines)
+def one_number(p: Puzzle) -> Constraints:
+    yield traced(p, lambda strand, found: len(found) > 1)
+
+
+@rule("All the circles with one number lie on the same loop.", "A loop misses some circles with its number")
+def whole_number(p: Puzzle) -> Constraints:
+    def is_wrong(strand: Strand, found: set[int]) -> bool:
+        return strand.closed and any(number in found and cell not in strand.cells for cell, number in p.numbers.items())
+
+    yield traced(p, is_wrong)
+
+
+@rule("Every loop passes through a circle. One without a number may lie on any loop.", "A loop has no circle")
+def some_circle(p: Puzzle) -> Constraints:
+    yield traced(p, lambda strand, found: strand.closed and not mask_of(strand.cells) & circles(p))
+
+
+def loops_in(grid: Grid, inside: int) -> Iterator[int]:
+    """The cells of each loop, less the crossings."""
+    (_, down, _, right), crossings = sides(grid, inside), crossed(grid, inside)
+    while right:
+        level, upright = follow((right & -right, 0), right, down, crossings, grid.stride)
+        yield (level | upright) & ~crossings
+        right &= ~level
+
+
+def tangle(canvas: Canvas, inside: int) -> int:
+    """There should be a few loops, which cross often."""
+    grid = canvas.grid
+    count = len(list(loops_in(grid, inside)))
+    return -3 * abs(count - 1 - len(grid.cells) // 25) - abs(crossed(grid, inside).bit_count() - len(grid.cells) // 6)
+
+
+def circles_and_pipes(canvas: Canvas, inside: int, dice: Dice) -> Given:
+    grid, leaves, letters = canvas.grid, sides(canvas.grid, inside), {ways: letter for letter, ways in PIPES.items()}
+    clues: dict[int, int | str] = {
+        cell: letters[tuple(way for way in DIRECTIONS if leaves[way] >> cell & 1)] for cell in grid.cells
+    }
+    for number, cells in enumerate(loops_in(grid, inside), 1):
+        clues |= dict.fromkeys(sorted(members(cells), key=dice.__getitem__)[: 1 + cells.bit_count() // 6], number)
+    return {"clues": clues}
+
+
+GENRE = Genre(
+    name="loopsp",
+    title="Loop Special",
+    goal="Draw loops that move between the centres of cells that share a side.",
+    rules=(
+        only_crossings,
+        replace(no_loose_end, text="No line has a loose end."),
+        every_cell,
+        given_pieces,
+        plain_circles,
+        one_number,
+        whole_number,
+        some_circle,
+    ),
+    clues=Clues(
+        values=[UNKNOWN, *PIPES, *range(1000)],
+        url=lambda clue: chr(ord(clue) + 6) if clue in PIPES else hexadecimal(clue),
+        file=lambda clue: "-2" if clue == UNKNOWN else str(clue),
+        look=look,
+        legend="(1) and () are circles; + is a given crossing, and UD, LR, UR, UL, DL and DR are given pieces of line, "
+        "named by the sides that they reach (up, down, left, right); draw the lines through them too",
+    ),
+    edges=LINES,
+    url=(Spaced("n", "z"),),
+    file=(CLUES, Lines()),
+    settled=joined_pipes,
+    paper="dashed",
+    recipe=Recipe(
+        start=tour,
+        merit=tangle,
+        sweeps=60,
+        change=reroutes(lambda grid, inside: not missed(grid, inside)),
+        given=circles_and_pipes,
+        thinned_by=(given_pieces,),
+        blank=lambda clue: None if clue in PIPES else clue,
+        density=0.15,
+        even=True,
+        side=8,
+    ),
+    example="5/4/n11io1ohoho1q",
+)

@@ -1,0 +1,110 @@
+"""Numberlink: lines that join equal numbers in pairs."""
+
+from math import isqrt
+
+from stumper.pencil.clues import numbers
+from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
+from stumper.pencil.constraints.paths import dyed, lines_of, strands
+from stumper.pencil.constraints.terms import any_of, exactly, same
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import Grid, mask_of, members
+from stumper.pencil.layers import LINES
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.making.shadings import dead_ends
+from stumper.pencil.making.tilings import room_at
+from stumper.pencil.notation.codecs import Spaced
+from stumper.pencil.notation.sections import CLUES, Lines
+from stumper.pencil.puzzle import Given, Puzzle
+from stumper.pencil.rules.lines import passes_through, unbranched
+
+
+def same_colour(p: Puzzle, fresh: Fresh) -> Constraints:
+    labels = list(dict.fromkeys(p.clues.values()))
+    joins = ((a, b, p.edges.between(a, b), a) for a, b in p.grid.pairs)
+    lemmas, has = dyed(fresh, range(len(labels)), joins, {cell: labels.index(clue) for cell, clue in p.clues.items()})
+    yield from lemmas
+    for cell, colours in has.items():
+        yield Holds(same(p.edges.visits(cell), any_of(colours.values())), [cell])
+
+
+@rule("Lines never branch or cross.", "A line branches or crosses another")
+def no_branch(p: Puzzle) -> Constraints:
+    return (unbranched(p, cell) for cell in p.grid.cells)
+
+
+@rule("Exactly one line ends at each number, and none passes through it.", "A number has no line, or more than one")
+def one_end(p: Puzzle) -> Constraints:
+    return (Holds(exactly(1, p.edges.around(cell)), [cell]) for cell in p.clues)
+
+
+@rule("Lines end only at numbers.", "A line has a loose end")
+def no_loose_end(p: Puzzle) -> Constraints:
+    return (passes_through(p, cell) for cell in p.grid.cells if cell not in p.clues)
+
+
+@rule("A line joins two equal numbers.", "A line joins different numbers", lemmas=same_colour)
+def equal_ends(p: Puzzle) -> Constraints:
+    def find(on: int, off: int, near: int) -> Faults:
+        for cells, _ in strands(p, on, off, near, ends=p.clued):
+            if len({p.clues[cell] for cell in (cells[0], cells[-1]) if cell in p.clues}) > 1:
+                yield Fault(mask_of([cells[0], cells[-1]]) | lines_of(p, cells), lines_of(p, cells))
+
+    yield Check(find, p.edges.all)
+
+
+@rule("No line closes into a ring.", "A line closes into a ring")
+def no_ring(p: Puzzle) -> Constraints:
+    def find(on: int, off: int, near: int) -> Faults:
+        rings = (lines_of(p, cells) for cells, closed in strands(p, on, off, near, ends=p.clued) if closed)
+        return (Fault(ring, ring) for ring in rings)
+
+    yield Check(find, p.edges.all)
+
+
+def is_snake(grid: Grid, cells: int) -> bool:
+    """For cells that are joined: they are one line, which never comes alongside itself."""
+    pairs = (cells & cells >> 1).bit_count() + (cells & cells >> grid.stride).bit_count()
+    return pairs == cells.bit_count() - 1 > 1 and dead_ends(grid, cells).bit_count() == 2
+
+
+def respliced(canvas: Canvas, snakes: list[int], cell: int) -> list[int] | None:
+    """Cut a line at the cell. One part stands alone, or goes on from the end of another line."""
+    grid, own = canvas.grid, room_at(snakes, cell)
+    kept = canvas.rng.choice([0, *grid.groups(own ^ 1 << cell)])
+    other = room_at(snakes, canvas.rng.choice(grid.neighbours[cell])) & ~own
+    made = [each for each in (kept, own ^ kept | other) if each]
+    if not all(is_snake(grid, each) for each in made):
+        return None
+    return [*(each for each in snakes if each not in (own, other)), *made]
+
+
+def winding(canvas: Canvas, snakes: list[int]) -> int:
+    """There should be about as many lines as the board has rows."""
+    return -4 * abs(len(snakes) - isqrt(len(canvas.grid.cells)))
+
+
+def pairs(canvas: Canvas, snakes: list[int], dice: Dice) -> Given:
+    ends = sorted(list(members(dead_ends(canvas.grid, snake))) for snake in snakes)
+    return {"clues": {cell: number for number, pair in enumerate(ends, 1) for cell in pair}}
+
+
+GENRE = Genre(
+    name="numlin",
+    title="Numberlink",
+    goal="Join the numbers in pairs, with lines that move between the centres of cells that share a side. "
+    "Cells may be left empty.",
+    rules=(no_branch, one_end, no_loose_end, equal_ends, no_ring),
+    clues=numbers(0, legend="? pairs with another ?, as if it were a number"),
+    edges=LINES,
+    url=(Spaced(),),
+    file=(CLUES, Lines()),
+    recipe=Recipe(
+        start=lambda canvas: list(map(mask_of, canvas.grid.rows)),
+        merit=winding,
+        sweeps=60,
+        change=respliced,
+        given=pairs,
+        side=7,
+    ),
+    example="5/5/1i2g34i4g3h5k152",
+)

@@ -1,0 +1,63 @@
+"""Ring-Ring: rectangular loops through every open cell."""
+
+from dataclasses import replace
+from typing import ClassVar
+
+from stumper.pencil.genre import Genre
+from stumper.pencil.grid import members
+from stumper.pencil.layers import LINES
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.making.rings import Ring, covered, relaid, with_rings
+from stumper.pencil.notation.codecs import Body
+from stumper.pencil.notation.sections import Layer, Lines
+from stumper.pencil.pieces import BASE_36
+from stumper.pencil.puzzle import Given, Puzzle
+from stumper.pencil.rules.lines import blocked, every_open_cell
+from stumper.pencil.rules.rings import RINGS, RINGS_GOAL
+
+
+class Gaps:
+    """For each blocked cell, how many open ones come before it. A full stop stands for 36. The last go unsaid."""
+
+    TOKENS: ClassVar = {**{digit: gap for gap, digit in enumerate(BASE_36)}, ".": 36}
+
+    def read(self, body: Body) -> None:
+        cells, blocks, index = body.grid.cells, body.given.setdefault("clues", {}), 0
+        while index < len(cells) and body.position < body.end and body.url[body.position] in self.TOKENS:
+            index += (gap := body.take(self.TOKENS, "a blocked cell"))
+            if gap < 36 and index < len(cells):
+                blocks[cells[index]] = True
+                index += 1
+
+    def write(self, p: Puzzle) -> str:
+        *gaps, last = map(len, "".join("#" if cell in p.clues else "." for cell in p.grid.cells).split("#"))
+        return "".join("." * (gap // 36) + BASE_36[gap % 36] for gap in gaps) + "." * (last // 36)
+
+
+def blocks(canvas: Canvas, rings: list[Ring], dice: Dice) -> Given:
+    return {"clues": dict.fromkeys(members(canvas.grid.mask & ~covered(rings)), True)}
+
+
+GENRE = Genre(
+    name="ringring",
+    title="Ring-Ring",
+    goal=f"{RINGS_GOAL} They stay out of the blocked cells.",
+    rules=(
+        *RINGS,
+        replace(every_open_cell, text="Every cell that is not blocked is on a loop.", fault="No loop passes a cell"),
+    ),
+    clues=blocked("1"),
+    edges=LINES,
+    url=(Gaps(),),
+    file=(Layer("clues", "0"), Lines()),
+    paper="dashed",
+    recipe=Recipe(
+        start=with_rings,
+        merit=lambda canvas, rings: covered(rings).bit_count(),
+        sweeps=3,
+        change=relaid,
+        given=blocks,
+        side=8,
+    ),
+    example="5/5/24206",
+)

@@ -1,0 +1,192 @@
+"""Slalom: a loop through every gate, in the order of their numbers."""
+
+from itertools import pairwise, product
+
+from stumper.pencil.clues import ARROWS, Clues, Look, Pointer, digits
+from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
+from stumper.pencil.constraints.paths import dyed, lines_of, strands
+from stumper.pencil.constraints.terms import FALSE, all_of, any_of, at_least, exactly, implies
+from stumper.pencil.drawing.shapes import HEADINGS, INK, Stroke
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import ACROSS, DIRECTIONS, Grid, mask_of, members
+from stumper.pencil.layers import LOOP
+from stumper.pencil.making.loops import bend_loop, length, loop, missed, path, sides, turns, visited
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe, lowest_roll
+from stumper.pencil.notation.gates import (
+    ALONG,
+    LEVEL,
+    NUMBERED,
+    PLAIN_BLOCK,
+    START,
+    UPRIGHT,
+    Course,
+    CourseCells,
+    gate_numbers,
+    gates_in,
+)
+from stumper.pencil.notation.sections import Lines
+from stumper.pencil.puzzle import Given, Puzzle
+from stumper.pencil.rules.lines import LOOP_GOAL, SINGLE_LOOP
+
+
+def look(clue: Pointer | str) -> Look:
+    if isinstance(clue, Pointer):
+        arrow = "" if clue.direction is None else ARROWS[clue.direction]
+        return Look(f"[{digits(clue.number)}{arrow}]", digits(clue.number), "block", clue.direction)
+    if clue == START:
+        return Look("S", "S", "circle")
+    x, y = HEADINGS[ALONG[clue][1]]
+    dashes = (Stroke((x * at, y * at), (x * (at + 0.14), y * (at + 0.14)), INK, 0.06) for at in (-0.4, -0.07, 0.26))
+    return Look("I" if clue == UPRIGHT else "=", shapes=tuple(dashes))
+
+
+def start(p: Puzzle) -> int:
+    return next(cell for cell, clue in p.clues.items() if clue == START)
+
+
+def along_gates(p: Puzzle) -> tuple[int, int]:
+    return 0, mask_of(
+        filter(None, (p.edges.fact(cell, way) for cell, clue in p.clues.items() for way in ALONG.get(clue, ())))
+    )
+
+
+def gates_passed(p: Puzzle, fresh: Fresh) -> Constraints:
+    """The line carries a count of the gates behind it, which goes up by one at each."""
+    gates, numbers, origin = gates_in(p.grid, p.clues), gate_numbers(p.grid, p.clues), start(p)
+    owner = {cell: gate.cells[0] for gate in gates for cell in gate.cells} | {origin: origin}
+
+    def node(cell: int, step: int) -> tuple[int, int]:
+        return (owner[cell], step) if cell in owner else (cell, 0)
+
+    if not numbers:
+        return
+    pairs = ((a, b, p.edges.between(a, b)) for a, b in p.grid.pairs)
+    joins = [(node(a, b - a), node(b, a - b), edge, a) for a, b, edge in pairs if edge != FALSE]
+    lemmas, has = dyed(fresh, range(len(gates) + 1), joins, {})
+    yield from lemmas
+
+    def count(cell: int, way: int, passed: int) -> int:
+        return has.get(node(cell, p.grid.steps[way]), {}).get(passed, FALSE)
+
+    for passed in (0, len(gates)):
+        ways = (all_of([p.edges.at(origin, way), count(origin, way, passed)]) for way in DIRECTIONS)
+        yield Holds(any_of(ways), [origin])
+    turns = range(1, len(gates) + 1)
+    is_nth = {(gate, nth): fresh() if numbers.get(gate, nth) == nth else FALSE for gate in gates for nth in turns}
+    for nth in turns:
+        yield Holds(exactly(1, (is_nth[gate, nth] for gate in gates)), [origin])
+    for gate in gates:
+        cell, (near, far), terms = (
+            gate.cells[0],
+            ACROSS[gate.along[0]],
+            [exactly(1, (is_nth[gate, nth] for nth in turns))],
+        )
+        for (this, other), nth in product(((near, far), (far, near)), range(len(gates) + 1)):
+            before, after = is_nth.get((gate, nth + 1), FALSE), is_nth.get((gate, nth), FALSE)
+            terms.append(implies(after, any_of([count(cell, this, nth), count(cell, other, nth)])))
+            terms.append(implies(before, any_of([count(cell, this, nth), count(cell, other, nth)])))
+            terms.append(implies(count(cell, this, nth), any_of([before, after])))
+        yield Holds(all_of(terms), gate.cells)
+
+
+@rule("The loop passes through the start.", "The loop misses the start")
+def through_start(p: Puzzle) -> Constraints:
+    yield Holds(at_least(2, p.edges.around(start(p))), [start(p)])
+
+
+@rule("It crosses every gate exactly once, straight through one of its cells.", "A gate is missed, or crossed twice")
+def every_gate(p: Puzzle) -> Constraints:
+    return (Holds(exactly(1, map(p.edges.visits, gate.cells)), gate.cells) for gate in gates_in(p.grid, p.clues))
+
+
+@rule(
+    "A number in a block belongs to a gate that ends at that block: the one that its arrow points at, if it has one. "
+    "If several gates end there, it is the gate with that number at both ends, or else the one left by elimination. "
+    "In one of the two directions from the start, gate 1 is the first that the loop crosses, gate 2 the second, "
+    "and so on. Gates without a number take the other turns.",
+    "The gates come in the wrong order",
+    lemmas=gates_passed,
+)
+def gate_order(p: Puzzle) -> Constraints:
+    gates, numbered = gates_in(p.grid, p.clues), gate_numbers(p.grid, p.clues)
+    turns = {cell: numbered.get(gate) for gate in gates for cell in gate.cells} | {start(p): 0}
+
+    def is_out_of_turn(cells: list[int]) -> bool:
+        known = [(at, nth) for at, nth in enumerate(turns[cell] for cell in cells if cell in turns) if nth is not None]
+        return all(len({(nth + sign * at) % (len(gates) + 1) for at, nth in known}) > 1 for sign in (1, -1))
+
+    def find(on: int, off: int, near: int) -> Faults:
+        for cells, closed in strands(p, on, off, near):
+            if is_out_of_turn(cells[closed:]):
+                yield Fault(mask_of(cell for cell in cells if turns.get(cell) is not None), lines_of(p, cells))
+
+    yield from (Holds(FALSE, gate.cells) for gate, number in numbered.items() if number > len(gates))
+    yield Check(find, p.edges.all)
+
+
+def objection(p: Puzzle) -> str | None:
+    starts = list(p.clues.values()).count(START)
+    return None if starts == 1 else f"a slalom needs one start, and this has {starts}. Mark one cell with o."
+
+
+def gate_sites(grid: Grid, inside: int) -> int:
+    """Where the loop goes straight with no part of itself on either hand."""
+    (up, down, left, right), road = sides(grid, inside), visited(grid, inside)
+    return left & right & ~(road << grid.stride | road >> grid.stride) | up & down & ~(road << 1 | road >> 1)
+
+
+def roominess(canvas: Canvas, inside: int) -> int:
+    return (
+        length(canvas, inside)
+        + gate_sites(canvas.grid, inside).bit_count()
+        + turns(canvas.grid, inside).bit_count() // 2
+    )
+
+
+def course(canvas: Canvas, inside: int, dice: Dice) -> Given:
+    grid, road, rest = canvas.grid, path(canvas.grid, inside), missed(canvas.grid, inside)
+    origin, sites, passed = road.index(lowest_roll(dice, turns(grid, inside))), gate_sites(grid, inside), 0
+    clues: dict[int, Pointer | str] = {road[origin]: START}
+    for before, cell in pairwise(road[origin:] + road[:origin]):
+        kind = UPRIGHT if abs(cell - before) == 1 else LEVEL
+        if not sites >> cell & 1 or any(clues.get(each) in ALONG for each in grid.neighbours[cell]):
+            continue
+        clues[cell], passed = kind, passed + 1
+        for way in ALONG[kind]:
+            post, step = cell + grid.steps[way], grid.steps[way]
+            while (
+                rest >> post & 1
+                and post not in clues
+                and post + step not in road
+                and clues.get(post + step) not in ALONG
+                and dice[post] % 4
+            ):
+                clues[post], post = kind, post + step
+            if rest >> post & 1 and clues.get(post, PLAIN_BLOCK) == PLAIN_BLOCK:
+                clues[post] = PLAIN_BLOCK if dice[cell] % 3 else Pointer(way ^ 1, passed)
+    return {"clues": {cell: PLAIN_BLOCK for cell in members(rest) if dice[cell] % 5 < 2} | clues}
+
+
+GENRE = Genre(
+    name="slalom",
+    title="Slalom",
+    goal=f"{LOOP_GOAL} It avoids the blocks, and never runs along a gate. Gate cells in a row are one gate.",
+    rules=(*SINGLE_LOOP, through_start, every_gate, gate_order),
+    clues=Clues(
+        values=[START, UPRIGHT, LEVEL, PLAIN_BLOCK, *NUMBERED.values],
+        file=lambda clue: clue if isinstance(clue, str) else "#" if clue == PLAIN_BLOCK else NUMBERED.file(clue),
+        look=look,
+        legend="S is the start; [], [2] and [2>] are blocks; = is a cell of a level gate, which is crossed upward or "
+        "downward, and I is a cell of an upright gate, which is crossed sideways",
+        hole=lambda clue: isinstance(clue, Pointer),
+    ),
+    edges=LOOP,
+    url=(Course(),),
+    url_forms="dp",
+    file=(CourseCells(), Lines()),
+    file_version="pzprv3.3",
+    settled=along_gates,
+    objection=objection,
+    recipe=Recipe(start=loop, merit=roominess, sweeps=30, change=bend_loop, given=course, side=8),
+    example="d/5/5/83141362431411611g0231j/20",
+)

@@ -1,0 +1,62 @@
+"""Water Walk: a loop that wades through two water cells at most, with numbers that count its steps on dry ground."""
+
+from stumper.pencil.clues import Look, numbers, patches
+from stumper.pencil.constraints.kinds import Constraints, Holds
+from stumper.pencil.constraints.terms import at_most
+from stumper.pencil.drawing.shapes import WATER
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.layers import LOOP
+from stumper.pencil.making.loops import basins, bend_loop, loop, measured, misses_share, path, sides
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe, lowest_roll
+from stumper.pencil.puzzle import Given, Puzzle
+from stumper.pencil.rules.lines import LOOP_GOAL, SINGLE_LOOP, every_clue, full_loop
+from stumper.pencil.rules.walks import WALK_FILE, WALK_URL, numbers_on_tint, walk_length
+
+WALK_LENGTH = walk_length("water")
+
+
+@rule("The loop never passes through three water cells in a row.", "The loop stays in the water too long")
+def short_swims(p: Puzzle) -> Constraints:
+    water = p.layer("terrain")
+    for cell in water:
+        yield Holds(
+            at_most(1, (p.edges.between(cell, other) for other in p.grid.neighbours[cell] if other in water)), [cell]
+        )
+
+
+def flooded(canvas: Canvas, inside: int, dice: Dice) -> Given:
+    """Ponds, with a cell of dry ground wherever the loop would swim too far."""
+    grid, cells = canvas.grid, path(canvas.grid, inside)
+    water = sum(room for room in basins(grid, dice) if dice[lowest_roll(dice, room)] % 2)
+    for at, cell in enumerate(cells):
+        if water >> cells[at - 2] & water >> cells[at - 1] & 1:
+            water &= ~(1 << cell)
+    _, down, _, right = sides(grid, inside)
+    return measured(grid, right, down, water)
+
+
+GENRE = Genre(
+    name="waterwalk",
+    title="Water Walk",
+    goal=f"{LOOP_GOAL} Each cell is water or plain.",
+    rules=(*SINGLE_LOOP, short_swims, every_clue, WALK_LENGTH, full_loop),
+    clues=numbers(1),
+    layers={"terrain": patches(Look("~", wash=WATER), "~ is water")},
+    edges=LOOP,
+    url=WALK_URL,
+    file=WALK_FILE,
+    flags={"f": "f"},
+    objection=numbers_on_tint,
+    paper="dashed",
+    recipe=Recipe(
+        start=loop,
+        merit=misses_share(0.15),
+        sweeps=15,
+        change=bend_loop,
+        given=flooded,
+        thinned_by=(every_clue, WALK_LENGTH),
+        density=0.18,
+        side=8,
+    ),
+    example="5/5/u401tl1g1k54o",
+)

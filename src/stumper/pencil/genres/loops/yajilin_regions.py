@@ -1,0 +1,59 @@
+"""Regional Yajilin: a loop through every unshaded cell, with the shaded cells counted room by room."""
+
+from dataclasses import replace
+
+from stumper.pencil.clues import in_corner, numbers
+from stumper.pencil.genre import Genre
+from stumper.pencil.grid import Grid
+from stumper.pencil.layers import LOOP, SHADING_OVER_CLUES
+from stumper.pencil.making.loops import basins, is_plain_loop, missed, misses_share, numbered_rooms, reroutes, tour
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.making.shadings import beside
+from stumper.pencil.notation.codecs import Spaced, Walls
+from stumper.pencil.notation.sections import MARKS, ROOM_CLUES, Lines, Rooms
+from stumper.pencil.puzzle import Given
+from stumper.pencil.rules.lines import SINGLE_LOOP, all_used, loop_unshaded, shaded_outside
+from stumper.pencil.rules.rooms import room_count
+from stumper.pencil.rules.shading import shaded_apart
+
+
+def misses_apart(grid: Grid, inside: int) -> bool:
+    rest = missed(grid, inside)
+    return not rest & beside(grid, rest) and is_plain_loop(grid, inside)
+
+
+def counted_rooms(canvas: Canvas, inside: int, dice: Dice) -> Given:
+    return numbered_rooms(canvas.grid, basins(canvas.grid, dice), missed(canvas.grid, inside))
+
+
+GENRE = Genre(
+    name="yajilin-regions",
+    title="Regional Yajilin",
+    goal="Shade some cells, and draw a loop that moves between the centres of cells that share a side. "
+    "The loop may cross walls, and a cell with a number is used like any other.",
+    rules=(
+        *SINGLE_LOOP,
+        shaded_apart,
+        loop_unshaded,
+        replace(all_used, text="Every cell is shaded or on the loop."),
+        room_count,
+        shaded_outside,
+    ),
+    clues=numbers(0, look=in_corner),
+    marks=SHADING_OVER_CLUES,
+    edges=LOOP,
+    url=(Walls(), Spaced(by_room=True)),
+    file=(Rooms(), ROOM_CLUES, MARKS, Lines()),
+    flags={"o": "o"},
+    recipe=Recipe(
+        start=tour,
+        merit=lambda canvas, inside: 2 * misses_share(0.2)(canvas, inside),
+        sweeps=100,
+        change=reroutes(misses_apart),
+        given=counted_rooms,
+        thinned_by=(room_count,),
+        density=0.15,
+        side=8,
+    ),
+    example="5/5/nhkmdkra1h11g0g",
+)
