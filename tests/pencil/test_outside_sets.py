@@ -15,6 +15,8 @@ from stumper.pencil.solving import Search
 from tests.support.pencil import bare, effort, example, loosened, oracle, rows, scattered
 
 pytestmark = pytest.mark.parametrize("genre", genre_names())
+UNSOLVABLE = ("chainedb/4/3/g7p", "compass/4/5/k1.23k..6.g4..5l")
+"""Published as tests of URL codecs, not as puzzles."""
 
 
 def of(genre, name):
@@ -78,8 +80,7 @@ def test_published_puzzles_are_solved_and_no_part_of_a_solution_is_broken(genre)
     rng = random.Random(genre)
     sources = [case["board"] for case in of(genre, "rule_cases") if not case["expected"]]
     sources += [row["url"] for row in of(genre, "more_puzzles")[: effort(2, 100)]]
-    # pzpr.js rejects all 2,048 fillings of that one.
-    for p in (read_puzzle(source)[0] for source in sources if loaded(source) and "chainedb/4/3/g7p" not in source):
+    for p in (read_puzzle(source)[0] for source in sources if loaded(source) and not source.endswith(UNSOLVABLE)):
         solution = Search(p).solve()
         assert solution is not None, Board(p).url
         assert_the_oracle_agrees([Board(p, solution)])
@@ -98,7 +99,7 @@ def test_damaged_solutions_get_the_oracles_verdict(genre):
     for p, solution in [example(genre), *solved]:
         for changes in (0, *(rng.randint(1, 3) for _ in range(effort(8, 300)))):
             boards.append(Board(p, solution))
-            for fact in rng.sample(list(members(p.free)), changes):
+            for fact in rng.sample(list(members(p.free)), min(changes, p.free.bit_count())):
                 boards[-1].play(f"clear {place_name(p, fact)}" if solution >> fact & 1 else move_for(p, fact))
     assert_the_oracle_agrees(boards)
 
