@@ -35,7 +35,8 @@ def watched_page(browser, *, expected=None, **options):
         context.on("console", lambda said: faults.append(said.text) if said.type == "error" else None)
         context.on("weberror", lambda thrown: faults.append(str(thrown.error)))
         yield context.new_page()
-    assert [fault for fault in faults if not (expected and re.search(expected, fault))] == []
+    unexpected = [fault for fault in faults if not (expected and re.search(expected, fault))]
+    assert not unexpected, unexpected
 
 
 # Playwright keeps an event loop running on this thread, which other modules' tests must not meet.

@@ -25,7 +25,7 @@ def is_database(path: str | Path) -> bool:
     if not Path(path).is_file():
         return False
     try:
-        with gzip.open(path) if _is_gzipped(Path(path)) else Path(path).open("rb") as file:
+        with gzip.open(path) if is_gzipped(Path(path)) else Path(path).open("rb") as file:
             return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
     except (OSError, EOFError, zlib.error):
         return False
@@ -39,7 +39,7 @@ def reading(path: str | Path) -> Iterator[Database]:
         raise InputError(f"{path}: there is no such database. `stumper run` makes one beside the study file.")
     with ExitStack() as stack:
         stack.enter_context(_explaining(path))
-        db = stack.enter_context(scratch_copy(path) if _is_gzipped(path) else closing(_connect(path)))
+        db = stack.enter_context(scratch_copy(path) if is_gzipped(path) else closing(_connect(path)))
         if _version(db, path) < len(_MIGRATIONS):
             db = stack.enter_context(scratch_copy(path))
         db.execute("BEGIN")
@@ -66,15 +66,31 @@ def writing(path: str | Path) -> Iterator[Database]:
 
 
 @contextmanager
+def annotating(path: Path) -> Iterator[Database]:
+    """One short transaction beside a run that may be going on. It takes no run's lock and leaves the journal alone."""
+    with _explaining(path), closing(_connect(path, must_exist=True)) as db:
+        _migrate(db, path)
+        with transaction(db):
+            yield db
+
+
+@contextmanager
+def frozen(path: Path) -> Iterator[Path]:
+    """The path of a plain copy of a database as it now stands, which is thrown away afterwards."""
+    with scratch_copy(path) as db:
+        yield Path(db.execute("PRAGMA database_list").fetchone()[2])
+
+
+@contextmanager
 def scratch_copy(path: Path) -> Iterator[Database]:
     """A migrated copy of a database, or an empty one if there is none, which is thrown away afterwards."""
     with tempfile.TemporaryDirectory() as folder, _explaining(path):
         copy = Path(folder) / "copy.db"
-        if path.is_file() and _is_gzipped(path):
+        if path.is_file() and is_gzipped(path):
             with gzip.open(path) as packed, copy.open("wb") as unpacked:
                 shutil.copyfileobj(packed, unpacked)
         with closing(_connect(copy)) as db:
-            if path.is_file() and not _is_gzipped(path):
+            if path.is_file() and not is_gzipped(path):
                 with closing(_connect(path)) as original:
                     original.backup(db)
             db.execute("PRAGMA synchronous = OFF")
@@ -115,9 +131,10 @@ def is_out_of_space(error: sqlite3.Error) -> bool:
     return _code(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
-def _connect(path: Path) -> Database:
+def _connect(path: Path, *, must_exist: bool = False) -> Database:
+    name = f"{path.resolve().as_uri()}?mode=rw" if must_exist else path
     # A run plans on the caller's thread and calls models on another, never both at once.
-    return sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
+    return sqlite3.connect(name, timeout=60, isolation_level=None, check_same_thread=False, uri=must_exist)
 
 
 def _version(db: Database, path: Path) -> int:
@@ -138,7 +155,7 @@ def _migrate(db: Database, path: Path) -> None:
         db.executescript(f"BEGIN IMMEDIATE; {migration.read_text(encoding='utf-8')} {stamp} COMMIT;")
 
 
-def _is_gzipped(path: Path) -> bool:
+def is_gzipped(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(2) == b"\x1f\x8b"
 

@@ -1,0 +1,65 @@
+"""`stumper view`."""
+
+import getpass
+import sys
+from contextlib import nullcontext, suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stumper.cli.options import StudyDatabase
+from stumper.core.errors import InputError
+
+app = typer.Typer()
+
+
+@app.command("view")
+def view(
+    database: StudyDatabase,
+    host: Annotated[str, typer.Option(help="Beyond loopback, the address carries a token.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(help="0 takes any free one.")] = 8750,
+    person: Annotated[str, typer.Option(metavar="NAME", help="Who gives the labels. By default, your login.")] = "",
+    read_only: Annotated[bool, typer.Option("--read-only", help="Take no labels.")] = False,
+    export: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a static copy, and serve nothing.")] = None,
+    no_golds: Annotated[bool, typer.Option("--no-golds", help="Keep all that gives a gold out of the copy.")] = False,
+) -> None:
+    """Read a study's attempts in the browser, while it runs or after, and review its verdicts."""
+    if no_golds and not export:
+        raise InputError("--no-golds is for a static copy. Add --export DIR.")
+    if export:
+        _export(database, export, golds=not no_golds)
+    else:
+        _serve(database, host, port, person, read_only=read_only)
+
+
+def _export(database: Path, folder: Path, *, golds: bool) -> None:
+    from stumper.study.progress import Watcher
+    from stumper.web.viewer.export import export_site
+
+    with Watcher(True) as watcher:
+        pages = export_site(database, folder, golds=golds, progress=lambda *counts: watcher.progress("pages", *counts))
+    print(f"Wrote {pages:,} pages{'' if golds else ', with no golds or responses'}. Open {folder / 'index.html'}")
+
+
+def _serve(database: Path, host: str, port: int, person: str, *, read_only: bool) -> None:
+    from stumper.store.database import frozen, is_gzipped
+    from stumper.web.guard import is_loopback
+    from stumper.web.serving import Server
+    from stumper.web.viewer.app import viewer_app
+    from stumper.web.viewer.labelling import checked_name
+    from stumper.web.viewer.site import Site, check_database
+
+    check_database(database)
+    if person:
+        person = checked_name(person)
+    elif is_loopback(host):  # Elsewhere several people may come, and each is asked for a name.
+        with suppress(OSError, KeyError):
+            person = getpass.getuser()
+    packed = is_gzipped(database)
+    with frozen(database) if packed else nullcontext(database) as path:
+        site = Site(path, name=database.name.split(".")[0], writable=not (read_only or packed))
+        server = Server(viewer_app(site, person), host, port)
+        print(server.url, flush=True)
+        print("Open that address. Ctrl-C stops the viewer." + " Unzip the database to label." * packed, file=sys.stderr)
+        server.run()

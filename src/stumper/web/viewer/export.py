@@ -1,0 +1,97 @@
+"""A static copy of the viewer: every page that can be reached by a link from the first."""
+
+import json
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from starlette.datastructures import QueryParams
+from starlette.exceptions import HTTPException
+
+from stumper.analysis.results import load_results
+from stumper.core.digest import digest
+from stumper.core.errors import InputError
+from stumper.store.database import frozen, reading
+from stumper.web.viewer.rendering import PAGES, render, suffix
+from stumper.web.viewer.site import Site, check_database
+from stumper.web.viewer.visit import Visit
+from stumper.web.viewer.withholding import copy_without_golds
+
+MANIFEST = ".stumper-export.json"
+_ASSETS = ("theme.css", "icon.svg", "viewer.css", "viewer.js", "replay.js")
+
+
+def export_site(
+    database: Path, folder: Path, *, golds: bool = True, progress: Callable[[int, int], None] = lambda *_: None
+) -> int:
+    """Write the copy, and return how many pages it has. An earlier copy in the folder is replaced whole."""
+    check_database(database)
+    earlier = _earlier_files(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        path, original = stack.enter_context(frozen(database)), None
+        name = database.name.split(".")[0]
+        if not golds:
+            original = load_results(path)
+            name = original.name if any(run.is_own for run in original.runs) else name
+            path = copy_without_golds(original, path.with_name("withheld.db"))
+        site = Site(path, name=name, writable=False, patience=None, original=original)
+        draft = Path(stack.enter_context(TemporaryDirectory(prefix=".draft-", dir=folder)))
+        pages = []
+        for file, text in _crawl(site, progress):
+            (draft / file).write_bytes(text)
+            pages.append(file)
+        (draft / "static").mkdir()
+        for asset in _ASSETS:
+            shutil.copyfile(next(it / asset for it in PAGES.static if (it / asset).exists()), draft / "static" / asset)
+        _swap(draft, folder, [*pages, *(f"static/{asset}" for asset in _ASSETS)], earlier)
+    return len(pages)
+
+
+def _crawl(site: Site, progress: Callable[[int, int], None]) -> Iterator[tuple[str, bytes]]:
+    files = {("overview", ""): "index.html"}
+    queue = list(files)
+
+    def address(view: str, query: str) -> str:
+        if (view, query) not in files:
+            files[view, query] = f"{view}{f'-{digest(query)[:16]}' * bool(query)}.{suffix(view)}"
+            queue.append((view, query))
+        return files[view, query]
+
+    snapshot = site.snapshot()
+    with reading(site.path) as db:
+        for done, (view, query) in enumerate(queue, 1):
+            try:
+                text = render(Visit(site, snapshot, db, view, QueryParams(query), address, live=False))
+            except HTTPException as error:  # A label can outlive the item that it is about.
+                text = PAGES.text("error.html", message=error.detail, root="").encode(errors="replace")
+            yield files[view, query], text
+            progress(done, len(queue))
+
+
+def _earlier_files(folder: Path) -> list[str]:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder}: this is a file. Name a folder for the copy.")
+    if (manifest := folder / MANIFEST).exists():
+        try:
+            listed = set(json.loads(manifest.read_bytes()))
+        except (ValueError, TypeError):
+            raise InputError(f"{manifest}: it is damaged. Empty the folder, or name another.") from None
+        present = (file.relative_to(folder).as_posix() for file in (*folder.glob("*"), *folder.glob("static/*")))
+        return [file for file in present if file in listed]
+    if folder.exists() and any(not file.name.startswith(".") for file in folder.iterdir()):
+        raise InputError(f"{folder}: it holds other files. Name an empty folder, a new one or an earlier copy.")
+    return []
+
+
+def _swap(draft: Path, folder: Path, files: list[str], earlier: list[str]) -> None:
+    """A page that stayed from an earlier copy could hold a gold. The manifest covers both until the swap is done."""
+    (folder / MANIFEST).write_text(json.dumps([*files, *earlier]))
+    for file in earlier:
+        (folder / file).unlink()
+    (folder / "static").mkdir(exist_ok=True)
+    for file in files:
+        (draft / file).replace(folder / file)
+    (folder / MANIFEST).write_text(json.dumps(files))

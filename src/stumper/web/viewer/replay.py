@@ -1,0 +1,131 @@
+"""A pencil attempt as a list of steps, and a picture of the board after each."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from stumper.core.errors import InputError
+from stumper.pencil import Board
+from stumper.pencil.replay import MAX_MOVES, puzzle_at, read_answer
+from stumper.store.attempts import Entry
+from stumper.store.turns import Turn
+
+MOST_WORDS, MOST_VIOLATIONS, MOST_MENTIONS = 4000, 6, 3
+_CELL = re.compile(r"r(\d+)c(\d+)", re.IGNORECASE)
+
+
+class Step(NamedTuple):
+    title: str
+    move: str = ""
+    undone: int = 0
+    reset: bool = False
+    words: str = ""
+    told: str = ""
+
+
+@dataclass(frozen=True)
+class Replay:
+    url: str
+    steps: Sequence[Step]
+    """The first is the bare puzzle, and the last is the board as it was handed in."""
+    reasoning: str = ""
+    """That of a direct answer, in which the lines about each move are looked for."""
+    first_bad: int | None = None
+
+    def frames(self, start: int, stop: int) -> Iterator[dict[str, Any]]:
+        board = Board.load(self.url)
+        for number, step in enumerate(self.steps[:stop]):
+            refusal = _take(board, step)
+            if number >= start:
+                report = board.check(final=number == len(self.steps) - 1)
+                messages = [violation.message for violation in report.violations]
+                more = len(messages) - MOST_VIOLATIONS
+                yield {
+                    "title": step.title,
+                    "move": step.move[:200],
+                    "status": report.status,
+                    "faults": [*refusal, *messages[:MOST_VIOLATIONS], *[f"And {more} more."] * (more > 0)],
+                    "words": _shortened(step.words or _mentions(self.reasoning, step.move)),
+                    "told": _shortened(step.told),
+                    "svg": board.svg(highlight=report.violations, labels=True),
+                }
+
+
+def of(entry: Entry, turns: Sequence[Turn]) -> Replay | None:
+    """None unless the item is a pencil puzzle that can be read."""
+    attempt, item, verdict = entry
+    if item.checker != "pencil":
+        return None
+    try:
+        puzzle = puzzle_at(url := str(item.data.get("url", "")))
+    except InputError:
+        return None
+    first, last = Step("The puzzle"), Step("As handed in")
+    if "moves" in attempt.extra:
+        return Replay(url, [first, *_played(turns), last])
+    # The checker's own reader, so that these are the moves that were marked.
+    answer = read_answer(puzzle, verdict.answer) if verdict and verdict.answer else None
+    moves = answer if isinstance(answer, list) else Board(puzzle, answer).moves() if isinstance(answer, int) else []
+    noun = "Move" if isinstance(answer, list) else "The grid, entry"
+    steps = [Step(f"{noun} {number} of {len(moves)}", move) for number, move in enumerate(moves[:MAX_MOVES], 1)]
+    reasoning = (attempt.response or "")[: verdict.span[0] if verdict and verdict.span else None]
+    first_bad = verdict.details.get("first_bad_move") if verdict else None
+    return Replay(url, [first, *steps, last], f"{attempt.thinking}\n{reasoning}", first_bad)
+
+
+def packed(frames: Iterable[dict[str, Any]]) -> dict[str, Any]:
+    """One picture is much like the next, so each line of them is sent once."""
+    lines: dict[str, int] = {}
+    listed = [it | {"svg": [lines.setdefault(line, len(lines)) for line in it["svg"].split("\n")]} for it in frames]
+    return {"frames": listed, "lines": list(lines)}
+
+
+def _played(turns: Sequence[Turn]) -> Iterator[Step]:
+    """A turn that leaves the board alone is a step too, so that none of the model's words is missed."""
+    made = 0
+    for turn in turns:
+        message, title, steps = turn.reply.message, f"Turn {turn.number}", []
+        for result in turn.results or ():
+            for move in result.facts.get("played", ()):
+                made += 1
+                steps.append(Step(f"{title}, move {made}", move))
+            if undone := result.facts.get("undone"):
+                steps.append(Step(f"{title}, {undone} taken back", undone=undone))
+            if result.facts.get("reset"):
+                steps.append(Step(f"{title}, board cleared", reset=True))
+        called = ", ".join(dict.fromkeys(call.name for call in message.tool_calls))
+        *earlier, final = steps or [Step(f"{title}, {called or 'no call'}")]
+        words = "\n\n".join(filter(None, [message.thinking, message.text]))
+        yield from (step._replace(words=words) for step in earlier)
+        yield final._replace(words=words, told="\n".join(result.text for result in turn.results or ()))
+
+
+def _take(board: Board, step: Step) -> list[str]:
+    """Why the step's move was refused, if it was. The checker too goes on past such a move."""
+    for _ in range(step.undone):
+        board.undo()
+    if step.reset:
+        board.reset()
+    try:
+        if step.move:
+            board.play(step.move)
+    except InputError as error:
+        return [f"Refused: {error}"]
+    return []
+
+
+def _mentions(reasoning: str, move: str) -> str:
+    """The last lines that name the move's first cell."""
+    if not (cell := _CELL.search(move)):
+        return ""
+    row, column = cell.groups()
+    naming = re.compile(
+        rf"[rR]{row},? ?[cC]{column}(?!\d)|\({row}, ?{column}\)|[rR]ow {row},? [cC]ol\w* {column}(?!\d)"
+    )
+    starts = dict.fromkeys(reasoning.rfind("\n", 0, found.start()) + 1 for found in naming.finditer(reasoning))
+    return "\n\n".join(reasoning[at : at + MOST_WORDS].partition("\n")[0] for at in list(starts)[-MOST_MENTIONS:])
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= MOST_WORDS else f"… {text[-MOST_WORDS:]}"

@@ -1,0 +1,1 @@
+document.dispatchEvent(new CustomEvent("frames", { detail: {{ stretch | tojson }} }));

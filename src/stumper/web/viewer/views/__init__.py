@@ -1,0 +1,1 @@
+"""Each view turns a visit into what its template shows."""

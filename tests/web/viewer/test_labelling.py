@@ -1,0 +1,136 @@
+import re
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from stumper import accuracy, export, load_results
+from stumper.analysis.judging import judging
+from stumper.report.topics.reviewed import sections
+from stumper.store import database as databases
+from stumper.study.importing import import_results
+from stumper.study.marking import regrade
+from stumper.web.viewer.labelling import store
+from stumper.web.viewer.site import Site
+from tests.support.viewing import fetch, make_database, viewing
+
+
+def marks(results):
+    return results.everything.select("attempt", "outcome", "marked_by", "scored", "correct").rows()
+
+
+def hasty(database):
+    return accuracy(database).filter(model="scripted-hasty").select("correct", "scored").row(0)
+
+
+def test_an_override_survives_regrading_and_shows_in_reports(database, attempt_of):
+    assert hasty(database) == (3, 6)
+    form = {"attempt": attempt_of("q1", "hasty"), "mark": "correct", "comment": "The gold\r\nis off."}
+    store(Site(database), "ada", form)
+    regrade(database)
+    assert hasty(database) == (4, 6)
+    (section,) = sections(load_results(database))
+    assert [table.rows for table in section.tables] == [
+        [["q1-seed4711", "scripted-hasty", "plain", "1", "wrong", "correct"]],
+        [["q1-seed4711", "scripted-hasty", "ada", "The gold is off."]],
+    ]
+    assert [row["labels"]["comment"] for row in export(database) if row["marked_by"] == "person"] == [
+        "ada: The gold\nis off."
+    ]
+
+
+def test_the_pages_never_lag_behind_a_label_or_differ_from_reports(database, attempt_of):
+    site = Site(database)
+    stamp = site._stamp()
+    site._stamp = lambda: stamp  # As in a study too large to be read again at once.
+    wrong, flagged = attempt_of("q1", "hasty"), attempt_of("q4", "hasty")
+    for author, form, expected, waiting in [
+        ("ada", {"attempt": wrong, "mark": "correct"}, (4, 6), 1),
+        ("bo", {"attempt": wrong, "mark": "wrong"}, (3, 6), 2),
+        ("bo", {"attempt": wrong, "mark": "correct"}, (4, 6), 1),
+        ("cy", {"attempt": wrong, "about": "item", "ruling": "unscored"}, (3, 5), 1),
+        ("cy", {"attempt": wrong, "about": "item", "ruling": "sound"}, (4, 6), 1),
+        ("ada", {"attempt": flagged, "mark": "no_answer"}, (3, 6), 0),
+        ("bo", {"attempt": flagged, "withdraw": "outcome"}, (3, 6), 0),
+        ("ada", {"attempt": flagged, "withdraw": "outcome"}, (4, 6), 1),
+    ]:
+        store(site, author, form)
+        snapshot = site.snapshot()
+        assert marks(snapshot.results) == marks(load_results(database))
+        assert (hasty(snapshot.results), snapshot.frame["_why"].count()) == (expected, waiting)
+
+
+def test_blind_labels_hide_the_model_and_feed_judge_agreement(database, attempt_of):
+    with viewing(database) as origin:
+        text, seen = fetch(origin, "/blind?label=brute_force")[1], []
+        while found := re.search(r'name="attempt" value="(\w+)"', text):
+            assert not re.search("scripted|The reference has|<mark|judge", text)
+            seen.append(found[1])
+            form = {"attempt": found[1], "label": "brute_force", "value": "no", "comment": "Seen."}
+            text = fetch(origin, "/label", form | {"then": "/blind?label=brute_force"})[1]
+        assert len(set(seen)) == len(seen) == 12 and "12 of 12" in text
+        assert "0 of 12" in fetch(origin, "/blind?label=brute_force", Cookie="stumper-author=bo")[1]
+        fetch(origin, "/label", {"attempt": attempt_of("q1", "hasty"), "label": "outcome", "value": "wrong"})
+        fetch(origin, "/label", {"attempt": seen[0], "comment": "Also seen."}, Cookie="stumper-author=bo")
+    found = {it.label: (it.unanimous, it.subjects) for it in judging(database).agreements if "p" in it.between}
+    assert found == {"brute_force": (10, 12), "judged_correct": (1, 1)}
+
+
+def test_a_bad_label_is_explained_and_stores_nothing(database, attempt_of):
+    before, id = list(export(database)), attempt_of("q1", "hasty")
+    with viewing(database) as origin:
+        for form, message in [
+            ({"attempt": "gone", "mark": "correct"}, "not among"),
+            ({"attempt": id, "mark": "corect", "comment": "x"}, "Did you mean 'correct'"),
+            ({"attempt": id, "mark": "correct", "comment": "x" * 4001}, "4,000 characters"),
+            ({"attempt": id, "about": "item", "mark": "correct"}, "an item a ruling"),
+            ({"attempt": id, "label": "model", "value": "yes"}, "unknown label"),
+        ]:
+            status, text = fetch(origin, "/label", form)
+            assert status == 400 and message in text
+        assert fetch(origin, "/label", {"attempt": id, "mark": "correct"}, Origin="http://other.test")[0] == 403
+    for options, message in [({"writable": False}, "read-only"), ({"author": ""}, "name of who gave it")]:
+        with viewing(database, **options) as origin:
+            assert message in fetch(origin, "/label", {"attempt": id, "mark": "correct"})[1]
+    assert list(export(database)) == before
+
+
+def test_a_suspect_item_waits_until_someone_rules_on_it(tmp_path):
+    rows = [
+        f"m{model},q{n},{n},{99 if n == 7 else n + 1000 + model if (model + n) % 5 == 0 else n}"
+        for model in range(10)
+        for n in range(20)
+    ]
+    marked = [f"{row},{int(row.split(',')[2] == row.split(',')[3])}" for row in rows]
+    (tmp_path / "r.csv").write_text("\n".join(["model,item,gold,answer,correct", *marked]))
+    import_results([tmp_path / "r.csv"], tmp_path / "r.db")
+    with viewing(tmp_path / "r.db", patience=None) as origin:
+        assert re.findall(r'/item\?id=(\w+)"', fetch(origin, "/review")[1]) == ["q7"]
+        text = fetch(origin, "/item?id=q7")[1]
+        assert "The audit gives it" in text
+        form = {"attempt": re.search(r'name="attempt" value="(\w+)"', text)[1], "about": "item", "ruling": "unscored"}
+        assert "No item that the audit suspects" in fetch(origin, "/label", form | {"then": "/review"})[1]
+    assert accuracy(tmp_path / "r.db", []).select("n", "scored").row(0) == (200, 190)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_run_survives_a_label_before_each_of_its_writes(tmp_path, monkeypatch):
+    """A run that wrote while it held an older view of the database would be refused by SQLite."""
+    connect, given = databases._connect, []
+
+    def interrupted(path, **options):
+        def intrude(statement):
+            if statement.startswith(("BEGIN IMM", "INSERT", "UPDATE", "DELETE")) and not db.in_transaction:
+                with closing(sqlite3.connect(path, isolation_level=None)) as other:
+                    if other.execute("PRAGMA journal_mode").fetchone() == ("wal",):
+                        other.execute(
+                            "INSERT INTO labels VALUES (?, 'x', 'x', 'n', '1', 'person', '', 0)", [len(given)]
+                        )
+                        given.append(statement)
+
+        db = connect(path, **options)
+        db.set_trace_callback(intrude)
+        return db
+
+    monkeypatch.setattr(databases, "_connect", interrupted)
+    assert len(list(export(make_database(tmp_path / "s.db")))) == 38 < len(given)

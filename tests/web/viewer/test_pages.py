@@ -1,0 +1,172 @@
+import gzip
+import html
+import re
+import subprocess
+import threading
+from pathlib import Path
+
+import pytest
+
+from stumper import accuracy, export
+from stumper.core.errors import InputError
+from stumper.store.database import writing
+from stumper.web.viewer.export import export_site
+from stumper.web.viewer.labelling import store
+from stumper.web.viewer.latest import Latest
+from stumper.web.viewer.site import Site, check_database
+from stumper.web.viewer.views import grid
+from tests.support.studies import COMMAND
+from tests.support.viewing import fetch, gold, viewing
+
+
+@pytest.fixture(scope="module")
+def origin(finished):
+    with viewing(finished, patience=None) as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def rows(finished):
+    return [row for row in export(finished) if row["role"] == "solver"]
+
+
+def lit(text):
+    return {
+        id for kinds, id in re.findall(r'class="square ([^"]*)" href="[^"]*id=(\w+)', text) if "passed" not in kinds
+    }
+
+
+@pytest.mark.parametrize(
+    ("query", "picks"),
+    [
+        ("", lambda row: True),
+        ("outcome=wrong&model=scripted-hasty", lambda row: row["outcome"] == "wrong" and "hasty" in row["model"]),
+        ("tag=category=low", lambda row: row["tags"].get("category") == "low"),
+        ("tag=form=common&tag=form=obfuscated&tag=brute_force=false", lambda row: row["item"].startswith("q2")),
+        ("disagree=1", lambda row: row["item"][:2] in ("q1", "q3", "q5")),
+        ("review=1", lambda row: row["review"]),
+        ("q=MARMALADE", lambda row: "marmalade" in row["thinking"]),
+        ("q=%D0%BE%D0%9B%D1%8F+has", lambda row: "Оля has" in row["question"]),
+        ("q=%5Cfrac%7B", lambda row: "\\frac{" in row["response"]),
+        ("q=that+clashes", lambda row: row["turns"]),
+        ("q=%25", lambda row: False),
+        ("q=%D0%9E*", lambda row: False),
+    ],
+)
+def test_filters_pick_what_the_export_says(origin, rows, query, picks):
+    status, text = fetch(origin, f"/grid?{query}")
+    assert (status, lit(text)) == (200, {row["attempt"] for row in rows if picks(row)})
+
+
+def test_paging_and_stepping_reach_every_attempt_once(origin, rows, monkeypatch):
+    def walk(link):
+        while link:
+            text = fetch(origin, html.unescape(link))[1]
+            yield link, text
+            link = next(iter(re.findall(r'href="([^"]+)" rel="next"', text)), None)
+
+    monkeypatch.setattr(grid, "ITEMS_A_PAGE", 3)
+    pages = [lit(text) for _, text in walk("/grid?sort=hardest")]
+    assert sorted(id for page in pages for id in page) == sorted(row["attempt"] for row in rows) and len(pages) == 3
+    wrong = [row["attempt"] for row in rows if row["outcome"] == "wrong"]
+    assert [link for link, _ in walk(f"/attempt?id={wrong[0]}&outcome=wrong")] == [
+        f"/attempt?id={id}&{'amp;' * (id != wrong[0])}outcome=wrong" for id in wrong
+    ]
+
+
+def test_the_leaderboard_has_the_reports_numbers_and_figures(origin, finished):
+    text = fetch(origin, "/")[1]
+    for row in accuracy(finished).iter_rows(named=True):
+        assert f"{row['low']:.1%} to {row['high']:.1%}, of {row['scored']} scored" in text
+    assert "data:image/svg+xml" in text and "not a ranking" in text and "could not be made" not in text
+
+
+def test_attempts_stand_side_by_side(origin, attempt_of):
+    def columns(path):
+        return re.findall(r'<h2><a href="/attempt\?id=(\w+)', fetch(origin, path)[1])
+
+    both = [attempt_of("q1", "careful"), attempt_of("q1", "hasty")]
+    assert columns("/item?id=q1-seed4711") == both
+    assert columns(f"/item?id=q1-seed4711&attempt={both[1]}") == both[1:]
+    forms = columns("/forms?group=jars-seed4711&model=scripted-hasty&condition=plain")
+    assert forms == [attempt_of(f"q{n}", "hasty") for n in range(3)]
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "message"),
+    [
+        ("/attempt?id=x", 404, "no attempt 'x'"),
+        ("/item", 404, "no such attempts"),
+        ("/forms?group=x", 404, "no such attempts"),
+        ("/nowhere", 404, "no such page"),
+        ("/grid?page=-1", 400, "whole number"),
+        ("/grid?tag=categry=low", 400, "Did you mean 'category'"),
+        ("/grid?outcome=right", 400, "unknown outcome"),
+        ("/grid?q=" + "x" * 201, 400, "200 characters"),
+        ("/blind?label=x", 400, "unknown label"),
+        ("/grid?page=99&model=nobody", 200, "No attempt passes"),
+    ],
+)
+def test_a_bad_link_is_explained(origin, path, status, message):
+    found = fetch(origin, path)
+    assert found[0] == status and message in found[1]
+
+
+def test_a_study_with_no_attempts_yet_has_every_page(tmp_path):
+    with writing(tmp_path / "new.db"):
+        pass
+    with viewing(tmp_path / "new.db", patience=None) as origin:
+        assert [fetch(origin, path)[0] for path in ("/", "/grid?disagree=1&q=x", "/review", "/blind")] == [200] * 4
+
+
+def test_slow_work_gives_its_last_result_until_the_next_is_ready():
+    latest, release = Latest(patience=0.01), threading.Event()
+    latest.get(1, lambda: "first")
+    latest.wait()
+    assert latest.get(2, lambda: release.wait(60) and 1 / 0)[:2] == ("first", 1)
+    release.set()
+    latest.wait()
+    assert latest.get(2, str) == ("first", 2, "ZeroDivisionError('division by zero')")
+
+
+def test_a_copy_without_golds_replaces_one_with_them_and_leaks_none(database, attempt_of, tmp_path):
+    store(Site(database), "ada", {"attempt": attempt_of("q1", "hasty"), "mark": "correct", "comment": f"{gold(1)}"})
+    site, secrets = tmp_path / "site", [*(rf"\b{gold(n)}\b" for n in range(6)), "seed4711", "write r1c1 3", "marmalade"]
+
+    def found():
+        files = {file: file.read_text(encoding="utf-8") for file in site.glob("[!.]*.*")}
+        links = {link for text in files.values() for link in re.findall(r'(?:href|src)="(?!data:|#)([^"]+)"', text)}
+        assert [link for link in links if Path(link).is_absolute() or not (site / link).is_file()] == []
+        return [secret for secret in secrets if any(re.search(secret, text) for text in files.values())]
+
+    export_site(database, site)
+    assert found() == secrets
+    (site / "CNAME").write_text("mine")
+    export_site(database, site, golds=False)
+    assert found() == [] and (site / "CNAME").exists()
+    assert len(list(site.glob("attempt-*"))) == 14 and "Оля" in (site / "grid.html").read_text(encoding="utf-8")
+    assert ">4 correct<" in (site / "index.html").read_text(encoding="utf-8")
+
+
+def test_what_cannot_be_viewed_or_written_is_explained(finished, tmp_path):
+    for name, message in [("r.csv", "stumper import"), ("s.toml", "the .db file"), ("s.db", "not a stumper database")]:
+        (tmp_path / name).write_text("model,item,correct\n" * 20)
+        with pytest.raises(InputError, match=message):
+            check_database(tmp_path / name)
+    for folder, message in [(tmp_path, "holds other files"), (tmp_path / "r.csv", "is a file")]:
+        with pytest.raises(InputError, match=message):
+            export_site(finished, folder)
+
+
+def test_the_command_serves_a_gzipped_database_on_loopback(finished, attempt_of, tmp_path):
+    (tmp_path / "s.db.gz").write_bytes(gzip.compress(finished.read_bytes()))
+    command = [*COMMAND, "view", tmp_path / "s.db.gz", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            origin = process.stdout.readline().strip().rstrip("/")
+            assert origin.startswith("http://127.0.0.1:")
+            text = fetch(origin, f"/attempt?id={attempt_of('q1', 'careful')}")[1]
+            assert "<mfrac>" in text and "<form" not in text
+        finally:
+            process.terminate()
+        assert "Traceback" not in process.stderr.read()
