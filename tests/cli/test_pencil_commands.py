@@ -16,6 +16,7 @@ def test_a_solved_board_checks_as_solved_and_bad_rows_do_not_stop_the_rest(stump
     found = lines(stumper("pencil", "check", "boards.jsonl", "board.txt", "--final", "--json"))
     assert [row.get("status", "error") for row in found] == ["solved", "error", "error", "broken", "solved"]
     assert "boards.jsonl, line 3" in found[2]["error"]
+    assert stumper("pencil", "check", "boards.jsonl").stderr.endswith("left out 1 unsupported puzzle: nothing (1).\n")
 
 
 def test_a_cut_url_is_bad_input(stumper):

@@ -1,4 +1,5 @@
 import warnings
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -11,13 +12,15 @@ from stumper.pencil.grid import members
 from stumper.pencil.items import puzzle_item
 from stumper.pencil.moves import move_for, place_name
 from stumper.pencil.notation.url import example_of, write_url
+from stumper.pencil.puzzle import Puzzle
 from stumper.pencil.replay import puzzle_at
 from tests.support.needs import module
 from tests.support.pencil import rows
 
 gymnasium = module("gymnasium")
 check_env = module("gymnasium.utils.env_checker").check_env
-module("stumper.integrations.gym")
+arrays, kind_of = module("stumper.integrations.gym.arrays"), module("stumper.integrations.gym.supply").kind_of
+Arrays, Layout = arrays.Arrays, arrays.Layout
 
 NURIKABE = "https://puzz.link/p?nurikabe/4/4/1h3g2p"
 
@@ -34,11 +37,12 @@ def index_of(env, move):
     """By the documented layout alone."""
     verb, place, *value = move.split()
     ends = [tuple(int(n) - 1 for n in end[1:].split("c")) for end in place.split("-")]
-    shape = env.unwrapped.action_shape
+    shape, p = env.unwrapped.action_shape, puzzle_at(env.unwrapped.board.url)
     if len(ends) == 2:
-        plane = shape[1] - 2 + (ends[0][1] == ends[1][1])
+        edges = 4 if p.genre.edges.bridges else 2
+        plane = shape[1] - edges + (ends[0][1] == ends[1][1]) + 2 * (value == ["2"])
     else:
-        plane = puzzle_at(env.unwrapped.board.url).marks.values.index(value[0]) if value else 0
+        plane = p.marks.values.index(value[0]) if value else 0
     return np.ravel_multi_index((verb == "clear", plane, *ends[0]), shape)
 
 
@@ -68,7 +72,9 @@ def test_the_solution_is_paid_once_at_its_last_move(genre):
         env = make(puzzles=[url, example("sudoku"), example("slither")], reward=reward)
         env.reset(options={"puzzle": url})
         steps = [env.step(index_of(env, move)) for move in moves]
-        assert [step[2] for step in steps] == [False] * (len(moves) - 1) + [True]
+        # Where some marks imply others, the last moves may be needless.
+        last = [step[2] for step in steps].index(True) if find_genre(genre).implied else len(moves) - 1
+        assert [step[2] for step in steps] == [False] * last + [True] * (len(moves) - last)
         assert sum(step[1] for step in steps) == pytest.approx(total)
         assert all(env.observation_space.contains(step[0]) for step in steps)
         again = index_of(env, moves[-1])
@@ -89,7 +95,9 @@ def test_dense_reward_depends_on_the_board_alone(genre):
             return
         assert not info["refusal"] and env.step(action)[1] == 0
         total, placed = total + reward, set(env.unwrapped.board.moves())
-        assert total == pytest.approx((len(placed & solution) - len(placed - solution)) / len(solution))
+        assert find_genre(genre).implied or total == pytest.approx(
+            (len(placed & solution) - len(placed - solution)) / len(solution)
+        )
         assert set(np.flatnonzero(seen[5:] - blank[5:])) == {index_of(env, move) for move in placed}
     for action in np.flatnonzero(info["action_mask"]):
         if action >= env.action_space.n // 2 and not solved:
@@ -101,10 +109,10 @@ def test_dense_reward_depends_on_the_board_alone(genre):
 @pytest.mark.parametrize("genre", genre_names())
 def test_the_text_observation_is_the_boards_text(genre):
     rng = Rng(genre)
-    for url in [row["url"] for row in rows("golden_boards") if row["type"] == genre][:2]:
+    for url in [row["url"] for row in rows("golden_boards") if row["type"] == genre][:2] or [example(genre)]:
         env, p = make(puzzles=url, observation="text", actions="text", max_steps=999), puzzle_at(url)
         env.reset()
-        facts = rng.sample(members(p.free), 12) + [
+        facts = rng.sample(members(p.open), min(12, p.open.bit_count())) + [
             each for each in members(p.free) if p.clued >> each % p.grid.size & 1
         ]
         for _ in range(25):
@@ -124,6 +132,40 @@ def test_an_array_holds_the_clues_and_rooms():
         *[[[0, 0]] * 2] * 2,
     ]
     assert info["action_mask"].tolist() == [1] * 4 + [0] * 4 and "Heyawake" in info["rules"]
+
+
+@pytest.mark.parametrize("genre", genre_names())
+def test_an_array_shows_every_clue(genre):
+    p = example_of(find_genre(genre))
+    layout = Layout([kind_of(p)])
+    seen = Arrays(layout, p).observation
+    for name, layer in p.genre.clue_layers.items():
+        for place, clue in p.layer(name).items() if layer.on != "board" else ():
+            fewer = {at: each for at, each in p.layer(name).items() if at != place}
+            fewer |= {place: clue[1:]} if layer.on == "bank" or (layer.listed and clue[1:]) else {}
+            with suppress(InputError):
+                other = Puzzle(p.genre, p.grid, p.given | {name: fewer})
+                if layout.holds(kind_of(other)):
+                    assert (Arrays(layout, other).observation != seen).any(), (name, place)
+
+
+@pytest.mark.parametrize(
+    ("url", "planes"),
+    [
+        ("nonogram/2/3/11h1g1", [[[1, 0], [1, 0], [0, 0]], [[1, 0], [0, 0], [1, 0]]]),
+        ("kropki/2/2/9i", [[[1, 0], [0, 0]], [[0, 2], [0, 0]]]),
+        ("statuepark/2/2/00/1/22s", [[[1, 1], [1, 0]]]),
+    ],
+)
+def test_further_clues_follow_the_answers(url, planes):
+    env = make(puzzles=f"https://puzz.link/p?{url}")
+    assert env.reset()[0][5 + env.unwrapped.action_shape[1] :].tolist() == planes
+
+
+def test_a_file_with_unsupported_puzzles_plays_the_rest(tmp_path, caplog):
+    (tmp_path / "urls.txt").write_text(f"https://puzz.link/p?nothing/2/2/\n{NURIKABE}")
+    assert make(puzzles=tmp_path / "urls.txt").reset()[1]["url"] == NURIKABE
+    assert "left out 1 unsupported puzzle: nothing (1)" in caplog.text
 
 
 def test_refused_moves_cost_a_step_and_change_nothing():

@@ -9,6 +9,7 @@ import pytest
 from stumper import InputError, Item, generate
 from stumper.integrations import fresh_items, split_of
 from stumper.integrations.splits import _essence
+from stumper.pencil import genre_names
 from tests.support.needs import peer_python, program
 from tests.support.pencil import rows
 
@@ -28,15 +29,27 @@ def pencil(url):
     return Item(question="", checker="pencil", data={"url": url})
 
 
-def test_boards_turned_and_flipped_by_pzprjs_are_one_puzzle_and_others_are_not():
+def images(urls):
     library = next(peer_python("ppbench").parents[1].glob("lib/*/site-packages/ppbench/vendor/pzprjs"))
-    urls = [row["url"] for row in rows("golden_boards")][::3]
     command = [program("node"), "-e", TURNING, library]
-    images = json.loads(subprocess.run(command, input=json.dumps(urls), stdout=subprocess.PIPE, text=True).stdout)
-    for url, turned in zip(urls, images, strict=True):
+    return json.loads(subprocess.run(command, input=json.dumps(urls), stdout=subprocess.PIPE, text=True).stdout)
+
+
+def test_boards_turned_and_flipped_by_pzprjs_are_one_puzzle_and_others_are_not():
+    urls = [row["url"] for row in rows("golden_boards")][::3]
+    for url, turned in zip(urls, images(urls), strict=True):
         assert len(set(turned)) > 1
         assert [each for each in turned if _essence(pencil(each)) != _essence(pencil(url))] == []
     assert len({str(_essence(pencil(url))) for url in urls}) == len(urls)
+
+
+def test_in_every_genre_a_turned_board_is_the_same_puzzle_and_its_clues_count():
+    urls = [row["url"] for row in rows("url_cases") if row["type"] in genre_names()]
+    for url, turned in zip(urls, images(urls), strict=True):
+        alike = [_essence(pencil(each)) == _essence(pencil(url)) for each in turned]
+        # A kakuro's sums stand above and left of their runs, so only its transpose keeps its cells.
+        assert any(alike) if "kakuro" in url else all(alike), url
+        assert any(map(any, _essence(pencil(url))[1])), url
 
 
 def test_a_sudoku_with_its_digits_swapped_is_the_same_puzzle():

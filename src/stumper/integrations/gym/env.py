@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from stumper.core.errors import InputError, unknown
 from stumper.core.item import Item
 from stumper.integrations.gym.arrays import Arrays, Layout
-from stumper.integrations.gym.supply import Fixed, Fresh, Puzzles, read
+from stumper.integrations.gym.supply import Fixed, Fresh, Kind, Puzzles, kind_of, read
 from stumper.integrations.gym.text import BoardText, LiveText
 from stumper.integrations.splits import check_split
 from stumper.pencil import Board
@@ -23,7 +23,7 @@ from stumper.pencil.replay import only_solution, puzzle_at
 
 _CHARACTERS = string.digits + string.ascii_letters + string.punctuation + " \n"
 _LONGEST_SAMPLE = 1000
-_WIDEST_CELL = 10
+_WIDEST_CELL, _FOOTNOTES = 24, 10_000
 
 
 class PencilEnv(gymnasium.Env[Any, Any]):
@@ -69,7 +69,7 @@ class PencilEnv(gymnasium.Env[Any, Any]):
         self._max_steps, self.render_mode = max_steps, render_mode
         self.action_shape = layout.actions
         """An index is a place in this: (put or erase, plane, row, column)."""
-        longest = 2 * (2 * layout.rows + 4) * (layout.columns + 2) * _WIDEST_CELL
+        longest = 2 * (2 * layout.rows + 4) * (layout.columns + 2) * _WIDEST_CELL + _FOOTNOTES
         self.observation_space = (
             BoardText(longest, charset=_CHARACTERS)
             if self._shows_text
@@ -85,11 +85,13 @@ class PencilEnv(gymnasium.Env[Any, Any]):
         """`options={"puzzle": …}` plays a given URL or item."""
         super().reset(seed=seed)
         item = self._given(options["puzzle"]) if options and "puzzle" in options else self._supply.pick(self.np_random)
-        self._puzzle = p = puzzle_at(item.data["url"])
+        self._check_fit(kind_of(p := puzzle_at(item.data["url"])))
+        self._puzzle = p
         self.board, self._arrays = Board(p), Arrays(self._layout, p)
         self._text = LiveText(p) if self._shows_text else None
         self._on, self._off, self._status = p.printed, 0, self.board.status
-        self._solution = _solution(item) & p.free if self._dense else 0
+        self._scored = self._arrays.movable & ~self._implied(p.printed)
+        self._solution = _solution(item) & self._scored if self._dense else 0
         self._steps_left, self._ended = self._max_steps or 4 * len(p.grid.cells), False
         observation, info = self._observe("")
         return observation, info | {"url": item.data["url"], "rules": f"{rules_text(p)}\n\n{moves_text(p)}"}
@@ -127,6 +129,7 @@ class PencilEnv(gymnasium.Env[Any, Any]):
             # Every frame has one size, as videos and vectors of environments need.
             frame = Image.new("RGB", ((self._layout.columns + 2) * CELL, (self._layout.rows + 2) * CELL), "white")
             board = Image.open(BytesIO(self.board.png(labels=True)))
+            board.thumbnail(frame.size)
             frame.paste(board, ((frame.width - board.width) // 2, (frame.height - board.height) // 2))
             return np.array(frame)
         if self.render_mode == "human":
@@ -134,13 +137,16 @@ class PencilEnv(gymnasium.Env[Any, Any]):
         return self.board.text() if self.render_mode == "ansi" else None
 
     def _given(self, puzzle: str | Item) -> Item:
-        item, kind = next(iter(read(puzzle)))
+        for item, _ in read(puzzle):
+            return item
+        raise InputError(f"{puzzle}: it holds no supported puzzle. See `stumper pencil genres`.")
+
+    def _check_fit(self, kind: Kind) -> None:
         if not self._layout.holds(kind):
             raise InputError(
                 f"a {kind.width} × {kind.height} {kind.genre.name} does not fit this environment's spaces. "
                 "Make the environment with that genre and size among its own."
             )
-        return item
 
     def _move(self, action: Any) -> str:
         if self._takes_text:
@@ -155,15 +161,19 @@ class PencilEnv(gymnasium.Env[Any, Any]):
         return self._arrays.move(index)
 
     def _follow(self, on: int, off: int) -> None:
-        free = self._puzzle.free
-        self._arrays.update(on, (on ^ self._on) & free)
+        self._arrays.update(on, on ^ self._on)
         if self._text:
-            self._text.update(on, off, (on ^ self._on | off ^ self._off) & free)
+            self._text.update(on, off, (on ^ self._on | off ^ self._off) & self._puzzle.open)
         self._on, self._off = on, off
 
     def _potential(self, on: int) -> int:
         """Right placements less wrong ones."""
+        on = self._implied(on) & self._scored
         return 2 * (on & self._solution).bit_count() - on.bit_count()
+
+    def _implied(self, on: int) -> int:
+        p = self._puzzle
+        return p.genre.implied(p, on, 0)[0] if p.genre.implied else on
 
     def _observe(self, refusal: str) -> tuple[Any, dict[str, Any]]:
         if self.render_mode == "human":

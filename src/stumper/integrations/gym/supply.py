@@ -1,5 +1,7 @@
 """Where an environment's puzzles come from: a fixed list, or the generators."""
 
+import logging
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -15,15 +17,35 @@ from stumper.integrations.splits import split_of
 from stumper.pencil.board import read_puzzle
 from stumper.pencil.catalog import find_genre
 from stumper.pencil.genre import Genre
-from stumper.pencil.notation.url import write_url
+from stumper.pencil.layers import DIGITS
+from stumper.pencil.notation.url import example_of, write_url
+from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.unsupported import Unsupported, left_out
 
 Puzzles = str | Path | Iterable[str | Path | Item]
+FRESH_PIECES = 15
 
 
 class Kind(NamedTuple):
     genre: Genre
     width: int
     height: int
+    values: int
+    """How many a cell can take."""
+    pieces: int
+
+
+def kind_of(p: Puzzle) -> Kind:
+    values = len(p.marks.values) if p.genre.marks and not p.genre.marks.optional else 0
+    return Kind(p.genre, p.grid.width, p.grid.height, values, len(p.setting("bank")) if p.layer("bank") else 0)
+
+
+def _fresh_kind(genre: Genre, width: int, height: int) -> Kind:
+    """With room to spare where the numbers or pieces differ from one puzzle to the next."""
+    _, _, _, values, pieces = kind_of(example_of(genre))
+    if values and genre.marks and callable(genre.marks.values):
+        values = max(width, height) if genre.marks is DIGITS else max(values, width + height)
+    return Kind(genre, width, height, values, pieces and FRESH_PIECES)
 
 
 class Fixed:
@@ -46,7 +68,7 @@ class Fresh:
             raise InputError("the list of genres is empty. Name one or more.")
         self._sweeps, self._split = [Sweep(genre.name, settings, 0) for genre in found], split
         self.kinds = {
-            Kind(genre, point.width, point.height)
+            _fresh_kind(genre, point.width, point.height)
             for genre, sweep in zip(found, self._sweeps, strict=True)
             for point in sweep.points
         }
@@ -60,12 +82,18 @@ class Fresh:
 def read(source: str | Path | Item) -> Iterable[tuple[Item, Kind]]:
     """Whatever has been played on a saved board is left out."""
     texts = [(source.id, str(source.data.get("url", "")))] if isinstance(source, Item) else puzzle_texts(str(source))
+    left: Counter[str] = Counter()
     for place, text in texts:
         try:
             if isinstance(text, InputError):
                 raise text
             p = read_puzzle(text)[0]
         except InputError as error:
+            if isinstance(error, Unsupported) and place and not isinstance(source, Item):
+                left[error.kind] += 1
+                continue
             raise InputError(f"{place}: {error}" if place else str(error)) from None
         item = source if isinstance(source, Item) else Item(question="", checker="pencil", data={"url": write_url(p)})
-        yield item, Kind(p.genre, p.grid.width, p.grid.height)
+        yield item, kind_of(p)
+    if left:
+        logging.getLogger("stumper").warning("%s: %s.", source, left_out(left))
