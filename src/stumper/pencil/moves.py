@@ -146,6 +146,8 @@ def _place(p: Puzzle, cells: int, words: list[str]) -> Edit:
         raise Refusal(
             f"{p.grid.name(cell)} " + ("holds a clue" if cell in p.clues else f"cannot take {value or 'that'}")
         )
+    if marks.layer.optional:
+        touched, on = touched & p.notes, on & p.notes
     return Edit(touched, on, touched & ~on)
 
 

@@ -45,7 +45,7 @@ class Puzzle:
         if genre.marks:
             self.marks = marks = Marks(genre.marks, self)
             if genre.marks.optional:
-                self.notes = marks.all & ~marks.barred
+                self.notes = marks.all & ~marks.barred & ~marks.printed
             else:
                 self.facts, self.barred, self.printed = marks.all, marks.barred, marks.printed
         if genre.edges:

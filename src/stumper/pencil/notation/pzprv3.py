@@ -51,6 +51,7 @@ def read_pzprv3(text: str) -> tuple[Puzzle, int, int]:
     for cell, value in sheet.marks.items():
         off |= p.marks.stack << cell
         on |= 0 if value == BLANK else 1 << p.marks.fact(cell, value)
+    on &= ~p.marks.printed if p.notes else -1
     for place, count in sheet.edges.items():
         if edge := p.edges.fact(*place):
             off |= p.edges.stack << edge
