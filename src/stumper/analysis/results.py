@@ -12,13 +12,14 @@ from typing import Any
 
 import polars as pl
 
+from stumper.analysis.cohorts import People, chosen, with_people
 from stumper.core.errors import InputError, unknown
 from stumper.core.item import Item, Tag
 from stumper.core.record import Record
 from stumper.core.verdict import UNSCORED
 from stumper.formats.bare_marks import read_bare_marks
 from stumper.formats.results import read_results
-from stumper.store import history, ledger, overview
+from stumper.store import history, ledger, overview, surveys
 from stumper.store.database import is_database, reading
 from stumper.store.labels import labels_by_attempt, mark, opinions
 
@@ -49,6 +50,7 @@ class Results:
     databases: Sequence[Path] = ()
     cells_not_run: int = 0
     spend: ledger.Spend = field(default_factory=ledger.Spend)
+    people: People = field(default_factory=People)
 
     @property
     def attempts(self) -> pl.DataFrame:
@@ -83,8 +85,20 @@ class Results:
 Source = str | PathLike[str] | Results
 
 
-def load_results(*sources: Source) -> Results:
-    """Read study databases and results files. A model, condition and item in several counts as repeats."""
+def load_results(*sources: Source, people: str = "all") -> Results:
+    """Read study databases and results files. A model, condition and item in several counts as repeats.
+
+    `people` says how a survey's participants count: `all` as one solver for each cohort, `top5` as the same with only
+    the best five of each group, `each` as a solver apiece, or `none`.
+    """
+    results = _pooled(sources)
+    if people == "all":
+        return results
+    frame, counted = chosen(results.everything, results.people, people)
+    return replace(results, everything=frame, people=counted)
+
+
+def _pooled(sources: Sequence[Source]) -> Results:
     if not sources:
         raise InputError("name a study's database or a results file.")
     parts = [_load(source) for source in {_identity(source): source for source in sources}.values()]
@@ -93,6 +107,8 @@ def load_results(*sources: Source) -> Results:
     frame = pl.concat([part.everything for part in parts], how="diagonal_relaxed")
     # A merged database beside one of its shards holds the same attempts.
     frame = frame.filter(pl.col("attempt").is_null() | pl.col("attempt").is_first_distinct())
+    if "participant" in frame.columns and "cohort" in frame.columns:
+        frame = frame.with_columns(pl.coalesce("cohort", "model"))
     return Results(
         ", ".join(dict.fromkeys(part.name for part in parts)),
         _number_repeats(frame),
@@ -100,6 +116,7 @@ def load_results(*sources: Source) -> Results:
         sorted((run for part in parts for run in part.runs), key=lambda run: run.started),
         [database for part in parts for database in part.databases],
         spend=ledger.Spend(*map(sum, zip(*(part.spend for part in parts), strict=True))),
+        people=People.joined([part.people for part in parts]),
     )
 
 
@@ -134,7 +151,10 @@ def _from_database(path: Path) -> Results:
             frame = frame.with_columns(_table(marks, ["outcome", "marked_by", "labels"]))
         runs = history.runs(db)
         name = next((run.name for run in reversed(runs) if run.is_own), path.stem)
-        return Results(name, _completed(frame), items, runs, [path], overview.cells_not_run(db), ledger.spend(db))
+        frame, people = _completed(frame), surveys.participants(db)
+        if any(person.ending for person in people):
+            frame = with_people(frame, people)
+        return Results(name, frame, items, runs, [path], overview.cells_not_run(db), ledger.spend(db), People(people))
 
 
 def _from_file(source: str) -> Results:

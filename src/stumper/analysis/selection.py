@@ -56,6 +56,11 @@ def unselected(results: Results) -> Results:
 
 
 def selection_cautions(results: Results) -> Iterator[str]:
+    if results.people.top:
+        yield (
+            f"Only the best {results.people.top} people of each group count. They were picked on these same answers, "
+            "which flatters them."
+        )
     if later := len(results.attempts.filter(_later_step(results))):
         yield (
             f"{later:,} attempts are a cascade's later steps, which saw only what earlier steps left unsolved. "

@@ -10,6 +10,9 @@ from stumper.core.errors import InputError
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")]
+People = Annotated[
+    str, typer.Option(metavar="WHO", help="A survey's people: all, each, none, or the best of each group as in top5.")
+]
 StudyDatabase = Annotated[Path, typer.Argument(metavar="DB", help="A study's database.")]
 
 

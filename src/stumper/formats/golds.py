@@ -22,21 +22,26 @@ _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 
 def gold_of(row: Row, column: str | None) -> str | None:
     """The gold as written, but for a decimal comma. A list of one is that one."""
-    match cell := row.cells.get(column or ""):
+    match row.cells.get(column or ""):
         case []:
             return None
         case [str() as only]:
             return only.strip() or None
-    if (gold := row.text(column)) is None or isinstance(cell, Numeral):
-        return gold
+    return as_typed(row, column, "the gold")
+
+
+def as_typed(row: Row, column: str | None, what: str) -> str | None:
+    """An answer as it was typed, but for a decimal comma. `what` names it in an error."""
+    if (text := row.text(column)) is None or isinstance(row.cells.get(column or ""), Numeral):
+        return text
     for pattern, cause in _SPOILT.items():
-        if pattern.fullmatch(gold):
-            raise row.fault(f"the gold {Altered(gold, cause).complaint} If it is right, write it in lower case.")
+        if pattern.fullmatch(text):
+            raise row.fault(f"{what} {Altered(text, cause).complaint} If it is right, write it in lower case.")
     # A spreadsheet drops the zeros that end a decimal, so 1,000 is a thousand even here.
-    if row.decimal_comma and like_thousands(gold) and not gold.endswith("0"):
-        readings = f"{gold.replace(',', '.')} or {gold.replace(',', '')}"
-        raise row.fault(f"in a file with semicolons, the gold {gold} could be {readings}. Write one of those.")
-    return with_point(gold) if row.decimal_comma else gold
+    if row.decimal_comma and like_thousands(text) and not text.endswith("0"):
+        readings = f"{text.replace(',', '.')} or {text.replace(',', '')}"
+        raise row.fault(f"in a file with semicolons, {what} {text} could be {readings}. Write one of those.")
+    return with_point(text) if row.decimal_comma else text
 
 
 def split_worked(text: str | None) -> tuple[str | None, str | None]:

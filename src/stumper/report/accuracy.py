@@ -83,6 +83,9 @@ def cautions(results: Results) -> Iterator[str]:
     yield from selection_cautions(results)
     if results.cells_not_run:
         yield f"{results.cells_not_run:,} cells of the study have not been run."
+    if unfinished := sum(person.state == "begun" for person in results.people.invited):
+        who = "1 person has" if unfinished == 1 else f"{unfinished:,} people have"
+        yield f"{who} begun a survey and not handed in. They count once they do, or after `stumper survey close`."
     if unscored := frame.filter(~pl.col("scored"))["outcome"].to_list():
         counts = ", ".join(f"{unscored.count(name):,} {name}" for name in UNSCORED if name in unscored)
         yield f"{len(unscored):,} of {len(frame):,} attempts are not scored: {counts}."

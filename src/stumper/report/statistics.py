@@ -24,7 +24,7 @@ def sections(results: Results) -> list[Section]:
     results = unselected(results)
     scored, found = results.attempts.filter("scored"), []
     for between in ("model", "cohort", "condition", "form"):
-        if between in scored.columns:
+        if between in scored.columns and (between != "cohort" or not scored["cohort"].equals(scored["model"])):
             means = scored.drop_nulls(between).group_by(between).agg(pl.mean("correct"))
             sides = means.sort("correct", between, descending=[True, False])[between].cast(pl.String).to_list()
             if 2 <= len(sides) <= _MOST_SIDES:

@@ -1,12 +1,15 @@
 """Joining databases, such as the shards of one study."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from stumper.core.errors import InputError
 from stumper.store.database import Database, reading, transaction, writing
 from stumper.store.history import runs
 from stumper.store.locking import only_writer
+from stumper.store.survey_erasing import scrub
+from stumper.store.survey_merging import absorb_surveys
 
 # Rows of these never change, and their keys are hashes or random, so equal keys mean equal rows.
 _UNIONS = ("runs", "names", "items", "prompts", "problems", "stages", "verdicts", "labels")
@@ -25,16 +28,26 @@ def merge(sources: Sequence[str | Path], into: str | Path, *, notify: Callable[[
             last_run[source] = _last_run(other)
         if target.exists() and source.samefile(target):
             raise InputError(f"{source} is both a source and the output. Leave it out of the sources.")
-    with only_writer(target, notify), writing(target) as db, transaction(db):
-        before, newest = _count(db, "attempts"), _last_run(db)
-        for source in sorted(last_run, key=last_run.__getitem__):
-            with reading(source) as other:
-                _absorb(db, other, newer=last_run[source] >= newest)
-        _choose_current(db)
-        db.execute("UPDATE stages SET fingerprint = ''")  # The next run plans afresh.
-        if outside := _count(db, "attempts WHERE current AND cell NOT IN (SELECT cell FROM plan)"):
-            notify(f"{outside:,} attempts belong to earlier versions of the study. They are kept, but not reported.")
-        return _count(db, "attempts") - before
+    with ExitStack() as locked:
+        locked.enter_context(only_writer(target, notify))
+        with writing(target) as db:
+            with transaction(db):
+                added = _merge(db, last_run, notify)
+            locked.close()
+            scrub(db, target)  # Someone who withdrew from one copy has just been erased from the other.
+    return added
+
+
+def _merge(db: Database, last_run: Mapping[Path, float], notify: Callable[[str], None]) -> int:
+    before, newest = {id for (id,) in db.execute("SELECT id FROM attempts")}, _last_run(db)
+    for source in sorted(last_run, key=last_run.__getitem__):
+        with reading(source) as other:
+            _absorb(db, other, newer=last_run[source] >= newest)
+    _choose_current(db)
+    db.execute("UPDATE stages SET fingerprint = ''")  # The next run plans afresh.
+    if outside := _count(db, "attempts WHERE current AND cell NOT IN (SELECT cell FROM plan)"):
+        notify(f"{outside:,} attempts belong to earlier versions of the study. They are kept, but not reported.")
+    return sum(id not in before for (id,) in db.execute("SELECT id FROM attempts"))
 
 
 def _absorb(db: Database, other: Database, *, newer: bool) -> None:
@@ -49,6 +62,7 @@ def _absorb(db: Database, other: Database, *, newer: bool) -> None:
     for id, _, *rest in other.execute("SELECT * FROM attempts"):
         db.execute(f"INSERT OR IGNORE INTO attempts VALUES (?, 0{', ?' * len(rest)})", (id, *rest))
     _join_plans(db, other, newer=newer)
+    absorb_surveys(db, other)
 
 
 def _join_plans(db: Database, other: Database, *, newer: bool) -> None:

@@ -23,7 +23,13 @@ def overview(db: Database) -> tuple[list[str], Iterator[tuple[Any, ...]]]:
 
 
 def planned_items(db: Database) -> Iterator[Item]:
-    rows = db.execute("SELECT body FROM items WHERE key IN (SELECT item FROM plan) ORDER BY rowid")
+    """A survey's translation has its original's id, and is left out if the original is there."""
+    rows = db.execute(
+        """SELECT body FROM items WHERE key IN (SELECT item FROM plan WHERE stage NOT GLOB 'survey:*')
+            OR key IN (SELECT min(i.key) FROM plan JOIN items i ON i.key = item GROUP BY i.id
+                HAVING min(stage GLOB 'survey:*'))
+        ORDER BY rowid"""
+    )
     return (Item.from_row(json.loads(body)) for (body,) in rows)
 
 

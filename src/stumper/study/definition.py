@@ -69,10 +69,10 @@ class Study(Part):
             with reading_from(Path(path).parent):
                 study = cls(**{"name": Path(path).name.split(".")[0], **tomllib.loads(text)})
         except tomllib.TOMLDecodeError as error:
-            raise InputError(f"{path}: this is not valid TOML: {error}. {_toml_advice(text, str(error))}") from None
+            raise InputError(f"{path}: this is not valid TOML: {error}. {toml_advice(text, str(error))}") from None
         except InputError as error:
             assert isinstance(error.__cause__, ValidationError)
-            found = (f"{path}{_place(text, where)}: {cause}" for where, cause in faults(error.__cause__, cls))
+            found = (f"{path}{toml_place(text, where)}: {cause}" for where, cause in faults(error.__cause__, cls))
             raise InputError("\n".join(found)) from None
         study._text = text
         return study
@@ -147,7 +147,7 @@ class Study(Part):
         return self
 
 
-def _place(text: str, where: Location) -> str:
+def toml_place(text: str, where: Location) -> str:
     """The line of the key at fault, or else of its table. TOML parsers keep no positions, so this looks for it."""
     start, end = 0, len(text)
     if where[1:] and isinstance(where[1], int):
@@ -162,7 +162,7 @@ def _place(text: str, where: Location) -> str:
     return f", line {text.count(chr(10), 0, start) + 1}" if start else ""
 
 
-def _toml_advice(text: str, error: str) -> str:
+def toml_advice(text: str, error: str) -> str:
     if "\\" in error or "hex value" in error:
         return "Put text that holds a backslash in single quotes."
     if re.search("[“”‘’]", text):

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from stumper.cli.options import AsJson, assignments, names
+from stumper.cli.options import AsJson, People, assignments, names
 from stumper.core.errors import InputError
 
 app = typer.Typer()
@@ -22,6 +22,7 @@ def panel(
     where: Annotated[list[str] | None, typer.Option(metavar="TAG=A,B", help="Keep only these attempts.")] = None,
     seed: Annotated[int, typer.Option(min=0, help="For draws, where there are too many panels to try all.")] = 0,
     figure: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the figure: PNG, SVG or PDF.")] = None,
+    people: People = "all",
     as_json: AsJson = False,
 ) -> None:
     """Majority vote, best-of-n and pass@k, against the best single model."""
@@ -35,7 +36,7 @@ def panel(
 
     if not all(each.isdecimal() and len(each) < 9 for each in names(k)):
         raise InputError(f"-k {k} must list whole numbers, such as -k 3,5.")
-    results = load_results(*sources).where(**assignments("--where", where))
+    results = load_results(*sources, people=people).where(**assignments("--where", where))
     found = ensembles.panel(results, k=[int(each) for each in names(k)], selector=selector, seed=seed)
     section = panels_section(found)
     if figure:

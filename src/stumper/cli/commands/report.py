@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from stumper.cli.options import AsJson, Output, assignments, names
+from stumper.cli.options import AsJson, Output, People, assignments, names
 from stumper.core.errors import InputError
 
 app = typer.Typer()
@@ -23,6 +23,7 @@ def report(
     across: Annotated[str | None, typer.Option(metavar="TAG", help="A tag whose values become columns.")] = None,
     against: Annotated[str, typer.Option(metavar="TAG", help="A number to draw curves against, such as depth.")] = "",
     where: Annotated[list[str] | None, typer.Option(metavar="TAG=A,B", help="Keep only these attempts.")] = None,
+    people: People = "all",
     format: Annotated[Format | None, typer.Option(help="By default text, or what --output's name says.")] = None,
     output: Output = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the whole report as one page.")] = None,
@@ -40,7 +41,7 @@ def report(
         raise InputError(
             f"{output}: end the name in {', '.join(_BY_SUFFIX)}, or give --format. For a page, use --html."
         )
-    results = load_results(*sources).where(**assignments("--where", where))
+    results = load_results(*sources, people=people).where(**assignments("--where", where))
     view = contents.View(None if by is None else names(by), across, names(against))
     curves = list(sweeps.sweep_sections(results, view.against)) if against else []
     if html:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from stumper.cli.options import People
 from stumper.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ def compare(
     sides: Sides = None,
     by: Annotated[str, typer.Option(metavar="A,B", help="Compare within each value of these columns.")] = "",
     where: Where = None,
+    people: People = "all",
     test: Annotated[str, typer.Option(help="paired, unpaired or mcnemar.")] = "paired",
     cluster: Annotated[str, typer.Option(help="What counts as independent: problem or item.")] = "problem",
     top: Top = 10,
@@ -59,7 +61,7 @@ def compare(
 
     columns = [name.strip() for name in by.split(",") if name.strip()]
     found = comparing.compare(
-        _load(sources, where), between, sides or (), by=columns, test=test, cluster=cluster, seed=seed
+        _load(sources, where, people), between, sides or (), by=columns, test=test, cluster=cluster, seed=seed
     )
     _show(found, comparison_section(found, top), figure, as_json)
 
@@ -71,6 +73,7 @@ def power(
     between: Between = "model",
     sides: Sides = None,
     where: Where = None,
+    people: People = "all",
     accuracy: Annotated[float, typer.Option(help="With no pilot: the sides' mean accuracy.")] = 0.5,
     correlation: Annotated[float, typer.Option(help="With no pilot: the correlation of their marks.")] = 0.0,
     power: Annotated[float, typer.Option(help="The chance of detecting it.")] = 0.8,
@@ -82,7 +85,7 @@ def power(
     from stumper.analysis.planning import sample_size
     from stumper.report.comparisons import sample_size_section
 
-    pilot = _load(sources, where) if sources else None
+    pilot = _load(sources, where, people) if sources else None
     found = sample_size(
         difference,
         pilot,
@@ -104,6 +107,7 @@ def irt(
         str | None, typer.Option(help="Also fit each value of this column, such as category or role.")
     ] = None,
     where: Where = None,
+    people: People = "all",
     top: Top = 10,
     seed: Seed = 0,
     figure: Figure = None,
@@ -113,7 +117,7 @@ def irt(
     from stumper.analysis import abilities
     from stumper.report.abilities import abilities_section
 
-    found = abilities.irt(_load(sources, where), kind, by=by, seed=seed)
+    found = abilities.irt(_load(sources, where, people), kind, by=by, seed=seed)
     _show(found, abilities_section(found, top), figure, as_json)
 
 
@@ -128,6 +132,7 @@ def audit(
     ] = None,
     threshold: Annotated[float, typer.Option(help="The score from which an item is flagged.")] = 0.5,
     where: Where = None,
+    people: People = "all",
     top: Top = 20,
     seed: Seed = 0,
     figure: Figure = None,
@@ -137,11 +142,13 @@ def audit(
     from stumper.analysis import auditing
     from stumper.report.audits import audit_section
 
-    found = auditing.audit(_load(sources, where), category=category, labels=labels, threshold=threshold, seed=seed)
+    found = auditing.audit(
+        _load(sources, where, people), category=category, labels=labels, threshold=threshold, seed=seed
+    )
     _show(found, audit_section(found, top), figure, as_json)
 
 
-def _load(sources: list[str], where: list[str] | None) -> "Results":
+def _load(sources: list[str], where: list[str] | None, people: str) -> "Results":
     from stumper.analysis.results import load_results
 
     wanted: dict[str, list[str]] = {}
@@ -150,7 +157,7 @@ def _load(sources: list[str], where: list[str] | None) -> "Results":
         if not equals:
             raise InputError(f"--where {condition}: write it as COLUMN=VALUE, such as form=common.")
         wanted.setdefault(column.strip(), []).append(value.strip())
-    return load_results(*sources).where(**wanted)
+    return load_results(*sources, people=people).where(**wanted)
 
 
 def _show(found: Any, section: "Section", figure: Path | None, as_json: bool) -> None:

@@ -8,7 +8,7 @@ from stumper.grading.patterns import pattern
 
 _OR = pattern(
     rf"(?:(?: ?[a-z%]{{1,15}}+){{0,2}}?|\W{{0,4}}if [^,.]{{1,60}}?){DRESS}[,;]?{DRESS}(?:but )?(?:or|and/or|maybe|"
-    rf"possibly|perhaps|alternatively|otherwise|else)\b"
+    rf"possibly|perhaps|alternatively|otherwise|else|або|чи|или)\b"
     rf"(?:,? (?:maybe|perhaps|possibly|else|even|if not|it (?:could|might|may) be|option),?)*{DRESS}",
     re.I,
 )

@@ -13,6 +13,12 @@ _THINKING = pattern(
 )
 _NEXT_TURN = pattern(r"<\|(?:im_start\|>\s?user|im_end\|>|eot_id\|>|endoftext\|>)|</s>")
 _ODD_SPACE = pattern("[\u00a0\u2002-\u200a\u202f\u3000]")
+_CYRILLIC_SIGN = pattern(
+    r"(?<![^\W\d])[САРс](?=\( ?\d+ ?[,;] ?\d|[_^][{(\d]|[₀-₉])|(?<=\d)С(?=\d)"
+    r"|(?:(?<=[\d)!])|(?<=[\d)!] ))[хХ](?= ?[\d(СCАA])"
+)
+"""A Cyrillic keyboard's С(11,2) and 5 х 11 look just like the Latin ones."""
+_AS_LATIN = dict(zip("САРсхХ", "CAPcxx", strict=True))
 _DISPLAY_CODE = pattern(r"\x1b\[[\d;]{0,20}m|&nbsp;")
 _NOISE = pattern(r"<(?:<[^<>\n]{1,200}+>>|\|(?!\w+_box)\w{1,30}+\|>|｜[^｜]{1,30}+｜>|/?(?:b|strong|em|i|p|br|u) ?/?>)")
 _FENCE = pattern(r"```+[ \t]*([\w+#-]*)(.*?)(?:```+|\Z)|\[asy\].*?(?:\[/asy\]|\Z)", re.S)
@@ -65,7 +71,7 @@ def opens_thinking(prompt: str) -> bool:
 def without_noise(text: str) -> str:
     """Without odd spaces, colour codes, a chat template's tokens, later turns and GSM8K's calculator notes."""
     if not text.isascii():
-        text = _ODD_SPACE.sub(" ", text)
+        text = _CYRILLIC_SIGN.sub(lambda sign: _AS_LATIN[sign[0]], _ODD_SPACE.sub(" ", text))
     if "\x1b" in text or ("&" in text and "&nbsp;" in text):
         text = _DISPLAY_CODE.sub(_spaces, text)
     if "<" not in text or ">" not in text:

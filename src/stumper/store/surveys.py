@@ -1,0 +1,116 @@
+"""A survey's packs, its participants, and the answers that they have saved."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from stumper.core.digest import digest
+from stumper.core.item import Item, Tag
+from stumper.store.database import Database, storable
+
+
+@dataclass(frozen=True)
+class Participant:
+    """A row of the table `participants`, whose comments say what each field holds."""
+
+    code: str
+    survey: str
+    link: str
+    cohort: str
+    pack: int
+    language: str
+    traits: Mapping[str, Tag]
+    consent: str | None = None
+    began: float | None = None
+    seen: float | None = None
+    ended: float | None = None
+    minutes: float | None = None
+    ending: Literal["handed in", "closed", "paper"] | None = None
+
+    @property
+    def state(self) -> str:
+        return self.ending or ("begun" if self.began else "invited")
+
+
+class Answer(NamedTuple):
+    text: str = ""
+    edited: float = 0.0
+    seconds: float | None = None
+
+
+def stage_of(survey: str) -> str:
+    """No study file owns this stage, so no change to one clears it."""
+    return f"survey:{survey}"
+
+
+def put_participant(db: Database, person: Participant) -> None:
+    row = vars(person) | {"traits": json.dumps(dict(person.traits))}
+    db.execute(f"INSERT OR REPLACE INTO participants VALUES ({', '.join('?' * len(row))})", [*row.values()])
+
+
+def participants(db: Database, survey: str | None = None) -> list[Participant]:
+    rows = db.execute("SELECT * FROM participants WHERE ?1 IS NULL OR survey = ?1 ORDER BY pack, code", (survey,))
+    return [*map(_participant, rows)]
+
+
+def participant(db: Database, survey: str, key: Literal["code", "link"], value: str) -> Participant | None:
+    row = db.execute(f"SELECT * FROM participants WHERE survey = ? AND {key} = ?", (survey, value)).fetchone()
+    return _participant(row) if row else None
+
+
+def put_consent(db: Database, words: str) -> str:
+    db.execute("INSERT OR IGNORE INTO consents VALUES (?, ?)", (key := digest(words), words))
+    return key
+
+
+def put_pack(db: Database, survey: str, pack: int, language: str, item_keys: Iterable[str]) -> None:
+    rows = ((survey, pack, language, place, key) for place, key in enumerate(item_keys, 1))
+    db.executemany("INSERT OR REPLACE INTO packs VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def packs(db: Database, survey: str) -> dict[tuple[int, str], list[tuple[str, Item]]]:
+    """For each pack and language, its items in order with their keys."""
+    query = """SELECT pack, language, key, body FROM packs JOIN items ON key = item WHERE survey = ?
+        ORDER BY pack, language, place"""
+    found: dict[tuple[int, str], list[tuple[str, Item]]] = {}
+    for pack, language, key, body in db.execute(query, (survey,)):
+        found.setdefault((pack, language), []).append((key, Item.from_row(json.loads(body))))
+    return found
+
+
+def pack_of(db: Database, person: Participant) -> list[tuple[str, Item]]:
+    query = """SELECT key, body FROM packs JOIN items ON key = item WHERE (survey, pack, language) = (?, ?, ?)
+        ORDER BY place"""
+    rows = db.execute(query, (person.survey, person.pack, person.language))
+    return [(key, Item.from_row(json.loads(body))) for key, body in rows]
+
+
+def save_answer(db: Database, code: str, place: int, answer: Answer) -> None:
+    """Saving twice changes nothing, and neither does an older edit that arrives late."""
+    db.execute(
+        """INSERT INTO answers VALUES (?, ?, ?, ?, ?) ON CONFLICT (code, place) DO UPDATE SET
+            text = CASE WHEN excluded.edited > edited THEN excluded.text ELSE text END,
+            edited = max(edited, excluded.edited),
+            seconds = coalesce(max(seconds, excluded.seconds), seconds, excluded.seconds)""",
+        (code, place, storable(answer.text), answer.edited, answer.seconds),
+    )
+
+
+def answers(db: Database, code: str) -> dict[int, Answer]:
+    rows = db.execute("SELECT place, text, edited, seconds FROM answers WHERE code = ? ORDER BY place", (code,))
+    return {place: Answer(*rest) for place, *rest in rows}
+
+
+def clear_answers(db: Database, code: str) -> None:
+    db.execute("DELETE FROM answers WHERE code = ?", (code,))
+
+
+def withdrawals(db: Database, survey: str) -> dict[str, str]:
+    """The link of each code that was withdrawn."""
+    return dict(db.execute("SELECT code, link FROM withdrawals WHERE survey = ?", (survey,)))
+
+
+def _participant(row: tuple[Any, ...]) -> Participant:
+    fields = dict(zip(Participant.__dataclass_fields__, row, strict=True))
+    return Participant(**fields | {"traits": json.loads(fields["traits"])})

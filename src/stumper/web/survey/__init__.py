@@ -1,0 +1,1 @@
+"""The pages of a survey's participants, and its packs on paper."""

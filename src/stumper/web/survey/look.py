@@ -1,0 +1,29 @@
+"""The templates that the pages and the printed packs share."""
+
+import re
+from pathlib import Path
+from string import ascii_uppercase
+
+from stumper.web.pages import Pages
+
+_DRAWN_LINE = re.compile(r"(?m)^(?!.*[^\W\d_]{4})(?!.*[$\\]).*\S +\S+ +\S.*$")
+
+
+def filled(words: str, **values: object) -> str:
+    """Researchers write these words, so braces that name no value stay as they are."""
+    return re.sub(r"\{(\w+)\}", lambda gap: str(values.get(gap[1], gap[0])), words)
+
+
+def with_drawings(question: str) -> str:
+    """Fence each paragraph that is mostly rows of signs, such as a grid, so that its columns line up."""
+
+    def fenced(paragraph: str) -> str:
+        drawn = len(_DRAWN_LINE.findall(paragraph))
+        return f"```\n{paragraph}\n```" if drawn >= 3 and 2 * drawn > paragraph.count("\n") else paragraph
+
+    return question if "```" in question else "\n\n".join(map(fenced, question.split("\n\n")))
+
+
+pages = Pages(Path(__file__).parent)
+pages.templates.filters |= {"filled": filled, "with_drawings": with_drawings}
+pages.templates.globals["letters"] = ascii_uppercase

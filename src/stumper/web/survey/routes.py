@@ -1,0 +1,152 @@
+"""Everything that a participant's link opens. No route takes another's code, and no template is given an item."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Lock
+from typing import Annotated, Any
+
+from fastapi import FastAPI, HTTPException, Request
+from fastapi.responses import JSONResponse, RedirectResponse, Response
+from pydantic import BaseModel, Field
+
+from stumper.core.errors import StumperError
+from stumper.store import surveys
+from stumper.store.database import storable, transaction
+from stumper.store.surveys import Answer, Participant
+from stumper.survey.desk import LONGEST_ANSWER, Desk
+from stumper.survey.inviting import link_key
+from stumper.survey.reading import Question, may_calculate, reading
+from stumper.web.mathml import mathml
+from stumper.web.survey.look import pages
+
+_Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+class _Saved(BaseModel):
+    text: str = Field("", max_length=LONGEST_ANSWER)
+    edited: _Amount = 0
+    """0 where only the time has moved on."""
+    seconds: _Amount = 0
+
+
+class _Save(BaseModel):
+    answers: dict[int, _Saved] = {}
+    read: int | None = None
+    """The question whose answer the page wants to see read."""
+    hand_in: bool = False
+
+
+class _Consent(BaseModel):
+    language: str
+
+
+class _NoSuchLink(Exception):
+    def __init__(self, *, withdrawn: bool) -> None:
+        self.withdrawn = withdrawn
+
+
+def survey_app(desk: Desk, turn: Lock) -> FastAPI:
+    """`turn` is held by whichever thread is using the desk."""
+    app, survey, db = pages.app(), desk.survey, desk.db
+    words = {language: survey.words_in(language) for language in survey.languages}
+    packs = {key: [Question.of(item) for _, item in pack] for key, pack in surveys.packs(db, survey.name).items()}
+    # Every group must have the same help.
+    with_values = all(map(may_calculate, packs.values())) if survey.calculate is None else survey.calculate
+
+    @contextmanager
+    def visitor(secret: str) -> Iterator[Participant]:
+        try:
+            with turn, transaction(db):
+                if not (person := surveys.participant(db, survey.name, "link", key := link_key(secret))):
+                    raise _NoSuchLink(withdrawn=key in desk.withdrawn().values())
+                if person.language not in words:
+                    raise StumperError("the survey has a new language. Ask the researcher to restart the server.")
+                yield person
+        except sqlite3.OperationalError as error:  # The page keeps the answers, and sends them again.
+            raise StumperError("the server cannot save just now. Try again in a minute.") from error
+
+    def page(template: str, language: str, status: int = 200, **context: Any) -> Response:
+        return pages.page(template, status, language=language, words=words[language], **context)
+
+    @app.exception_handler(_NoSuchLink)
+    def no_such_link(request: Request, error: _NoSuchLink) -> Response:
+        if request.method != "GET":
+            return JSONResponse({"state": "gone"}, 200 if error.withdrawn else 404)
+        asked = request.query_params.get("language", "")
+        language = asked if asked in words else survey.language
+        if error.withdrawn:
+            return page("message.html", language, heading="withdrawn", text="erased", code=None)
+        return page("message.html", language, 404, heading="no_link", text="no_link_text", code=None)
+
+    @app.get("/")
+    def front() -> Response:
+        raise _NoSuchLink(withdrawn=False)
+
+    @app.get("/s/{secret}")
+    def show(secret: str, language: str = "") -> Response:
+        with visitor(secret) as person:
+            saved = surveys.answers(db, person.code)
+        pack = packs[person.pack, person.language]
+        if person.ending:
+            return page("message.html", person.language, heading="thanks", text="handed_in", code=person.code)
+        if not person.began:
+            language = language if language in words else person.language
+            offered = {code: each["language"] for code, each in words.items()}
+            consent = survey.consent[language]
+            return page("consent.html", language, code=person.code, consent=consent, count=len(pack), offered=offered)
+        state = {"now": time.time(), "answers": _spelled(saved)}
+        return page("questions.html", person.language, code=person.code, pack=pack, state=state, longest=LONGEST_ANSWER)
+
+    @app.get("/s/{secret}/")
+    def without_slash(secret: str) -> Response:
+        with visitor(secret):
+            return RedirectResponse(f"/s/{secret}")
+
+    @app.post("/s/{secret}/consent")
+    def begin(secret: str, given: _Consent) -> dict[str, str]:
+        with visitor(secret) as person:
+            if given.language not in words:
+                raise HTTPException(400, "The survey is not in that language.")
+            desk.begin(person, given.language)
+        return {"state": "begun"}
+
+    @app.post("/s/{secret}/answers")
+    def save(secret: str, given: _Save) -> dict[str, Any]:
+        with visitor(secret) as person:
+            pack = packs[person.pack, person.language]
+            if person.ending:
+                return {"state": "finished"}
+            if not person.began:
+                raise HTTPException(409, "Agree to take part first.")
+            if not all(1 <= place <= len(pack) for place in (*given.answers, given.read) if place is not None):
+                raise HTTPException(400, f"The questions are numbered from 1 to {len(pack)}.")
+            desk.save(person, {place: Answer(it.text, it.edited, it.seconds) for place, it in given.answers.items()})
+            if given.hand_in:
+                desk.hand_in(person)
+                return {"state": "finished"}
+            saved = surveys.answers(db, person.code)
+            reply: dict[str, Any] = {"state": "begun", "answers": _spelled(saved)}
+            if given.read:
+                typed = saved.get(given.read, Answer()).text
+                found = reading(pack[given.read - 1], typed, with_value=with_values)
+                formula = found.latex and mathml(found.latex)
+                note = words[person.language].get(found.note, "")
+                shown = {"note": note, "kind": found.note, "formula": formula, "text": storable(found.text)}
+                reply["reading"] = {"place": given.read, "of": typed, **shown}
+        return reply
+
+    @app.post("/s/{secret}/withdraw")
+    def withdraw(secret: str) -> dict[str, str]:
+        with visitor(secret) as person:
+            desk.withdraw(person)
+        with turn:
+            desk.scrub()
+        return {"state": "gone"}
+
+    return app
+
+
+def _spelled(saved: dict[int, Answer]) -> dict[int, dict[str, Any]]:
+    return {place: answer._asdict() for place, answer in saved.items()}

@@ -1,0 +1,141 @@
+// The answers, and getting them to the server. An edit is kept in this tab until the server has it.
+
+import { moveOn, post } from "./link.js";
+
+const PAUSE = 300;
+const RETRY = 1500;
+const MOST_BYTES = 40_000;
+
+export class Answers extends EventTarget {
+  #all = new Map();
+  #unsent = new Set();
+  #timer;
+  #busy = false;
+  #again = false;
+  #handingIn = false;
+  #over = false;
+  /** The question whose answer is to be read. */
+  reading = null;
+
+  constructor({ now, answers }) {
+    super();
+    // Edits are stamped by the server's clock, so that the later of two devices' wins.
+    this.offset = now - Date.now() / 1000;
+    this.#adopt(answers);
+    for (const [key, kept] of Object.entries(recalled())) {
+      if (kept.edited > this.get(+key).edited) this.#change(+key, kept);
+    }
+  }
+
+  get(place) {
+    return this.#all.get(place) ?? { text: "", edited: 0, seconds: 0 };
+  }
+
+  /** Whether any typing has yet to reach the server. */
+  get pending() {
+    return !this.#over && [...this.#unsent].some((place) => this.get(place).fresh);
+  }
+
+  edit(place, text) {
+    const edited = Math.max(Date.now() / 1000 + this.offset, this.get(place).edited + 0.001);
+    // Half of a surrogate pair would be refused, and would hold up every other answer.
+    this.#change(place, { text: text.replace(/\p{Surrogate}/gu, "\ufffd"), edited, fresh: true });
+    this.#remember();
+    this.dispatchEvent(new Event("state"));
+    this.send(PAUSE);
+  }
+
+  spend(place, seconds) {
+    this.#change(place, { seconds: this.get(place).seconds + seconds });
+  }
+
+  handIn(wanted = true) {
+    this.#handingIn = wanted;
+    this.send();
+  }
+
+  send(delay = 0) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#exchange(), delay);
+  }
+
+  /** For a page that is closing, and will see no reply. */
+  sendLast() {
+    if (!this.#over && this.#unsent.size) post("answers", { answers: this.#batch() }, true);
+  }
+
+  end() {
+    this.#over = true;
+    this.#remember();
+  }
+
+  async #exchange() {
+    this.#again = this.#busy;
+    if (this.#busy || this.#over) return;
+    this.#busy = true;
+    const answers = this.#batch();
+    const whole = Object.keys(answers).length === this.#unsent.size;
+    const reply = await post("answers", { answers, read: this.reading, hand_in: this.#handingIn && whole });
+    this.#busy = false;
+    this.offline = !reply;
+    if (reply && reply.state !== "begun") {
+      this.end();
+      return moveOn();
+    }
+    if (reply) {
+      for (const [key, sent] of Object.entries(answers)) {
+        if (this.get(+key) === sent) this.#unsent.delete(+key);
+        if (this.get(+key).edited === sent.edited) this.get(+key).fresh = false;
+      }
+      this.#adopt(reply.answers);
+      this.#remember();
+      if (reply.reading) this.dispatchEvent(new CustomEvent("reading", { detail: reply.reading }));
+    }
+    this.dispatchEvent(new Event("state"));
+    if (!reply) this.send(RETRY);
+    else if (this.#again || !whole) this.send();
+  }
+
+  #batch() {
+    const batch = {};
+    let bytes = 0;
+    for (const place of this.#unsent) {
+      bytes += new Blob([JSON.stringify(this.get(place))]).size + 10;
+      if (bytes > MOST_BYTES) break;
+      batch[place] = this.get(place);
+    }
+    return batch;
+  }
+
+  #change(place, fields) {
+    this.#all.set(place, { ...this.get(place), ...fields });
+    this.#unsent.add(place);
+  }
+
+  /** Take what another tab or device saved later. */
+  #adopt(saved) {
+    for (const [key, { text, edited, seconds }] of Object.entries(saved)) {
+      const ours = this.get(+key);
+      const later = edited > ours.edited ? { text, edited, fresh: false } : {};
+      this.#all.set(+key, { ...ours, ...later, seconds: Math.max(ours.seconds, seconds ?? 0) });
+    }
+  }
+
+  #remember() {
+    const kept = [...this.#all].filter(([, answer]) => answer.fresh && !this.#over);
+    try {
+      if (kept.length) sessionStorage.setItem(location.pathname, JSON.stringify(Object.fromEntries(kept)));
+      else sessionStorage.removeItem(location.pathname);
+    } catch {
+      // A browser may forbid storage. The answers are still sent.
+    }
+  }
+}
+
+function recalled() {
+  try {
+    return JSON.parse(sessionStorage.getItem(location.pathname)) ?? {};
+  } catch {
+    return {};
+  }
+}
