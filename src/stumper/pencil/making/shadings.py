@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from stumper.pencil.grid import Grid, flood, mask_of, members
-from stumper.pencil.making.recipe import Canvas
+from stumper.pencil.making.recipe import Canvas, Dice, lowest_roll
+from stumper.pencil.puzzle import Given
 
 Change = Callable[[Canvas, int, int], int | None]
 
@@ -139,6 +140,11 @@ def cleared(grid: Grid, shaded: int, cell: int) -> int:
 def is_open(grid: Grid, shaded: int) -> bool:
     """Unshaded cells are joined."""
     return is_joined(grid, grid.mask & ~shaded)
+
+
+def group_sizes(grid: Grid, cells: int, dice: Dice) -> Given:
+    """One clue in each group of these cells, with its size."""
+    return {"clues": {lowest_roll(dice, group): group.bit_count() for group in grid.groups(cells)}}
 
 
 def shoreline(grid: Grid, shaded: int) -> int:

@@ -6,9 +6,9 @@ from stumper.pencil.clues import numbers
 from stumper.pencil.constraints.connectivity import area
 from stumper.pencil.constraints.groups import is_group, no_group, rectangles, wrong_size
 from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
-from stumper.pencil.constraints.terms import all_of, any_of, implies
+from stumper.pencil.constraints.terms import all_of, any_of, implies, same
 from stumper.pencil.genre import Genre, rule
-from stumper.pencil.grid import Grid, mask_of, members
+from stumper.pencil.grid import Grid, members
 from stumper.pencil.layers import SHADING_OVER_CLUES
 from stumper.pencil.making.recipe import Canvas, Dice, Recipe
 from stumper.pencil.making.shadings import are_rectangles, strokes
@@ -19,18 +19,23 @@ from stumper.pencil.rules.shading import shaded_rectangles
 
 SMALL = 6
 """The lemma rules out unshaded rectangles up to this area. The check finds the rest."""
+SIZE_BITS = range(3)
+"""The cells of a group share the low bits of its size, which keeps unlike numbers apart."""
 LARGEST = 9
 """The largest number in a generated puzzle."""
 
 
-def no_small_bars(p: Puzzle, fresh: Fresh) -> Constraints:
+def bars_and_sizes(p: Puzzle, fresh: Fresh) -> Constraints:
+    for a, b in p.grid.pairs:
+        alike = all_of(same(fresh((a, "size", bit)), fresh((b, "size", bit))) for bit in SIZE_BITS)
+        yield Holds(all_of(any_of([colour(a), colour(b), alike]) for colour in (p.shaded, p.unshaded)), [a, b])
     for tall, wide in product(range(1, SMALL + 1), repeat=2):
         for cells in rectangles(p.grid, tall, wide) if tall * wide <= SMALL else ():
             yield Holds(-is_group(p, cells, shaded=False), list(members(cells)))
 
 
 @rule(
-    "No group of unshaded cells is a rectangle or a square.", "An unshaded group is a rectangle", lemmas=no_small_bars
+    "No group of unshaded cells is a rectangle or a square.", "An unshaded group is a rectangle", lemmas=bars_and_sizes
 )
 def no_unshaded_rectangle(p: Puzzle) -> Constraints:
     yield no_group(p, shaded=False, finished=lambda group: are_rectangles(p.grid, group))
@@ -38,12 +43,13 @@ def no_unshaded_rectangle(p: Puzzle) -> Constraints:
 
 def bar_or_banana(p: Puzzle, fresh: Fresh) -> Constraints:
     for clue, size in p.numbers.items():
-        within = p.grid.mask & ~mask_of(cell for cell, other in p.numbers.items() if other != size)
+        bits = (fresh((clue, "size", bit)) * (1 if size >> bit & 1 else -1) for bit in SIZE_BITS)
+        yield Holds(all_of(bits), [clue])
         talls = (tall for tall in range(1, p.grid.height + 1) if not size % tall)
         placed = (cells for tall in talls for cells in rectangles(p.grid, tall, size // tall))
-        bars = [cells for cells in placed if cells >> clue & 1 and not cells & ~within]
+        bars = [cells for cells in placed if cells >> clue & 1]
         yield Holds(implies(p.shaded(clue), any_of(is_group(p, cells, shaded=True) for cells in bars)), [clue])
-        banana = area(p, fresh, clue, size, within, lambda _, cell: p.unshaded(cell))[0].term
+        banana = area(p, fresh, clue, size, p.grid.mask, lambda _, cell: p.unshaded(cell))[0].term
         no_bar = all_of(-is_group(p, cells, shaded=False) for cells in bars)
         yield Holds(implies(p.unshaded(clue), banana, no_bar) if size > 2 else p.shaded(clue), [clue])
 

@@ -2,20 +2,31 @@
 
 from stumper.pencil.clues import in_corner, numbers
 from stumper.pencil.genre import Genre
+from stumper.pencil.grid import Grid
 from stumper.pencil.layers import SHADING_OVER_CLUES
 from stumper.pencil.making.floors import Plan, counts, random_rooms, rework, telling
-from stumper.pencil.making.recipe import Canvas, Recipe
-from stumper.pencil.making.shadings import are_rectangles, pack
+from stumper.pencil.making.recipe import Canvas, Recipe, anneal
+from stumper.pencil.making.shadings import are_rectangles, pack, strokes
 from stumper.pencil.notation.codecs import Spaced, Walls
 from stumper.pencil.notation.sections import MARKS, ROOM_CLUES, Rooms
 from stumper.pencil.rules.rooms import room_count
 from stumper.pencil.rules.shading import shaded_rectangles
 
-SIZES = [(3, 3), (2, 3), (3, 2), (2, 2), (1, 4), (4, 1), (2, 2), (1, 3), (3, 1), (1, 2), (2, 1), (1, 1), (1, 1)]
+
+def is_dense(grid: Grid, shaded: int) -> bool:
+    """The rule on rectangles binds little where shading is sparse."""
+    return are_rectangles(grid, shaded) and 20 * shaded.bit_count() >= 11 * len(grid.cells)
+
+
+def bulk(canvas: Canvas, shaded: int) -> int:
+    return sum(min(size := group.bit_count(), 18 - size) for group in canvas.grid.groups(shaded))
 
 
 def planted(canvas: Canvas) -> Plan:
-    return pack(canvas, [*canvas.rng.shuffled(SIZES[:-2]), *SIZES[-4:]]), random_rooms(canvas, 3)
+    shaded = pack(canvas, canvas.rng.shuffled([(3, 3), (2, 3), (3, 2), (2, 2), (2, 4), (4, 2)]))
+    while not is_dense(canvas.grid, shaded):
+        shaded = anneal(canvas, shaded, strokes(are_rectangles), lambda *both: 2 * bulk(*both), 10)
+    return shaded, random_rooms(canvas, 4)
 
 
 GENRE = Genre(
@@ -29,7 +40,7 @@ GENRE = Genre(
     file=(Rooms(), ROOM_CLUES, MARKS),
     recipe=Recipe(
         start=planted,
-        change=rework(lambda grid, shaded, rooms: are_rectangles(grid, shaded)),
+        change=rework(lambda grid, shaded, rooms: is_dense(grid, shaded)),
         merit=telling,
         sweeps=10,
         given=counts,

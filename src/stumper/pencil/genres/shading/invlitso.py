@@ -85,8 +85,7 @@ def cut(canvas: Canvas, laid: list[int]) -> list[int]:
     grid = canvas.grid
     while blocks := blocks_in(grid, shaded := grid.mask & ~sum(laid)):
         cell = canvas.rng.choice(grid.round_corner(canvas.pick(blocks) + grid.stride + 1))
-        options = canvas.rng.shuffled(each for each in covering(grid)[cell] if not each & ~shaded)
-        for piece in sorted(options, key=lambda each: blocks_in(grid, shaded ^ each).bit_count()):
+        for piece in canvas.rng.shuffled(each for each in covering(grid)[cell] if not each & ~shaded):
             twins = (
                 each for each in laid if each & grid.grown(piece) and shape_of(grid, each) == shape_of(grid, piece)
             )
@@ -103,15 +102,21 @@ def taken_up(grid: Grid, laid: list[int], cell: int) -> list[int]:
     return fewer if is_open(grid, sum(fewer)) else laid
 
 
+def is_crowded(grid: Grid, laid: list[int]) -> bool:
+    """Tetrominoes over three quarters of the grid leave little to shade."""
+    return 16 * len(laid) > 3 * len(grid.cells)
+
+
 def planted(canvas: Canvas) -> Plan:
-    laid = cut(canvas, [])
+    while is_crowded(canvas.grid, laid := cut(canvas, [])):
+        pass
     return canvas.grid.mask & ~sum(laid), grow(canvas, laid, canvas.grid.mask)
 
 
 @lru_cache(maxsize=4096)
 def vagueness(grid: Grid, room: int) -> int:
     """Many tight rooms give deduction more hold than middling ones, but a room of four cells is a gift."""
-    return ((len(tetrominoes(grid, room)) if room.bit_count() > 4 else 8) ** 3).bit_length()
+    return ((len(tetrominoes(grid, room)) if room.bit_count() > 4 else 3) ** 3).bit_length()
 
 
 def tightness(canvas: Canvas, plan: Plan) -> int:
@@ -119,8 +124,17 @@ def tightness(canvas: Canvas, plan: Plan) -> int:
 
 
 def changed(canvas: Canvas, plan: Plan, cell: int) -> Plan | None:
-    rooms = hand_over(canvas, plan[1], cell, canvas.grid.mask & ~plan[0])
-    return (plan[0], rooms) if rooms else None
+    """Move a shaded cell to the next room, or now and then cut the tetrominoes there anew."""
+    grid, (shaded, rooms) = canvas.grid, plan
+    if shaded >> cell & 1 or canvas.rng.bits(2):
+        moved = hand_over(canvas, rooms, cell, grid.mask & ~shaded)
+        return (shaded, moved) if moved else None
+    old = [room & ~shaded for room in rooms]
+    if is_crowded(grid, laid := cut(canvas, taken_up(grid, old, cell))):
+        return None
+    white, home = sum(laid), dict(zip(old, rooms, strict=True))
+    seeds = [grid.reach(piece, piece | home.get(piece, 0) & ~white) for piece in laid]
+    return grid.mask & ~white, grow(canvas, seeds, grid.mask)
 
 
 GENRE = Genre(
@@ -136,9 +150,10 @@ GENRE = Genre(
         start=planted,
         change=changed,
         merit=tightness,
-        sweeps=10,
+        sweeps=5,
         given=lambda canvas, plan, dice: {"walls": walls(canvas.grid, plan[1])},
         side=8,
     ),
+    rounds=(2, 3),
     example="5/5/5l9hle4s",
 )

@@ -11,7 +11,7 @@ from stumper.pencil.notation.sections import CLUES, MARKS
 from stumper.pencil.puzzle import Given
 from stumper.pencil.rules.islands import size_beside
 
-LARGEST_GROUP, LARGEST_NUMBER = 6, 11
+LARGEST_GROUP, LARGEST_NUMBER = 4, 9
 """Larger ones give deduction little hold."""
 
 

@@ -3,11 +3,10 @@
 from stumper.pencil.clues import numbers
 from stumper.pencil.genre import Genre
 from stumper.pencil.layers import SHADING
-from stumper.pencil.making.recipe import Canvas, Dice, Recipe, lowest_roll
-from stumper.pencil.making.shadings import cleared, pack
+from stumper.pencil.making.recipe import Canvas, Recipe
+from stumper.pencil.making.shadings import cleared, group_sizes, pack
 from stumper.pencil.notation.codecs import Spaced
 from stumper.pencil.notation.sections import CLUES, MARKS
-from stumper.pencil.puzzle import Given
 from stumper.pencil.rules.islands import island_size, one_clue
 from stumper.pencil.rules.shading import dominoes
 
@@ -17,14 +16,9 @@ def laid(canvas: Canvas, shaded: int = 0) -> int:
 
 
 def middling(canvas: Canvas, shaded: int) -> int:
-    """No island should be so large that nothing pins it down."""
+    """Islands should be few, but none so large that nothing pins it down."""
     sizes = [each.bit_count() for each in canvas.grid.groups(canvas.grid.mask & ~shaded)]
-    return -sum((size == 1) + 2 * max(0, size - 8) for size in sizes)
-
-
-def sizes(canvas: Canvas, shaded: int, dice: Dice) -> Given:
-    found = canvas.grid.groups(canvas.grid.mask & ~shaded)
-    return {"clues": {lowest_roll(dice, island): island.bit_count() for island in found}}
+    return -sum(1 + 2 * (size < 3) + 2 * max(0, size - 10) for size in sizes)
 
 
 GENRE = Genre(
@@ -41,7 +35,7 @@ GENRE = Genre(
         change=lambda canvas, shaded, cell: laid(canvas, cleared(canvas.grid, shaded, cell)),
         merit=middling,
         sweeps=10,
-        given=sizes,
+        given=lambda canvas, shaded, dice: group_sizes(canvas.grid, canvas.grid.mask & ~shaded, dice),
     ),
     example="5/5/2i1n5m5i",
 )
