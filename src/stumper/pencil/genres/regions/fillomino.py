@@ -107,7 +107,9 @@ def differs(grid: Grid, cells: int, others: list[int]) -> bool:
 
 
 def filled(canvas: Canvas, pieces: list[int], dice: Dice) -> Given:
-    return {"clues": {cell: each.bit_count() for each in pieces for cell in members(each)}}
+    """Up to three clues in each region, since those of large regions are costly to reason about."""
+    spots = ((cell, each) for each in pieces for cell in sorted(members(each), key=dice.__getitem__)[:3])
+    return {"clues": {cell: each.bit_count() for cell, each in spots}}
 
 
 GENRE = Genre(
@@ -137,7 +139,6 @@ GENRE = Genre(
         given=filled,
         thinned_by=(region_size,),
         density=0.42,
-        symmetric=True,
     ),
     example="4/4/g4i4k613g2",
 )

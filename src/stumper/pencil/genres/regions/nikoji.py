@@ -95,14 +95,14 @@ class Planted(NamedTuple):
 def filled(canvas: Canvas, palette: list[int], pieces: list[int]) -> Planted:
     def piece(canvas: Canvas, cell: int, free: int) -> int:
         fitting = [each << cell for each in palette if not each << cell & ~free]
-        return canvas.rng.choice(fitting[1:] or fitting)
+        return max(canvas.rng.choice(fitting), canvas.rng.choice(fitting[1:] or fitting), key=int.bit_count)
 
     return Planted(palette, tile(canvas, piece, pieces, lambda *_: True))
 
 
 def planted(canvas: Canvas) -> Planted:
     grid, shapes = canvas.grid, list[int]()
-    for size in (1, 2, 3, 4, 4, 5, 5, 6, 6, 3, 7)[: 2 + len(grid.cells) // 11]:
+    for size in (1, 2, 3, 4, 3, 5, 4, 4, 5, 5, 6, 6, 6)[: 2 + len(grid.cells) // 7]:
         cells = blob(canvas, canvas.pick(grid.mask), grid.mask, size)
         if not any(congruent(grid, cells, each) for each in shapes):
             shapes.append(cells)
@@ -134,7 +134,7 @@ GENRE = Genre(
     file=(CLUES, Lines()),
     paper="dashed",
     recipe=Recipe(
-        start=planted, change=changed, merit=lambda _, shape: -len(shape.pieces), sweeps=2, given=letters, side=8
+        start=planted, change=changed, merit=lambda _, shape: -len(shape.pieces), sweeps=4, given=letters, side=8
     ),
     rounds=(1, 2),
     example="4/4/1i1g232h21g32",
