@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from stumper.core.errors import InputError
-from stumper.pencil.grid import members
+from stumper.pencil.grid import Grid, members
 from stumper.pencil.puzzle import Puzzle
 
 _TOKEN = re.compile(r"r([0-9]{1,4}),? ?c([0-9]{1,4})|\( *([0-9]{1,4}) *, *([0-9]{1,4}) *\)|->|\w+|[^\s,=]")
@@ -61,13 +62,13 @@ def parse_move(p: Puzzle, move: str) -> Edit:
     verb, _, rest = move.lower().replace("\t", " ").partition(" ")
     verb, marks, edges = verb.rstrip(":"), p.genre.marks, p.genre.edges
     erasing = verb in ("empty", "clear")
-    if not (erasing or (marks and verb == marks.verb) or (edges and verb in verbs(p))):
+    if not (erasing or (marks and verb == marks.verb) or (edges and (verb == edges.verb or verb in verbs(p)))):
         raise Refusal(f"there is no move called {verb[:20]!r}")
-    paths, words = _arguments(p, rest)
+    read = _short_arguments if len(rest) < 24 and ":" not in rest else _arguments
+    paths, words = read(p.grid, bool(edges and edges.kind == "lattice"), rest)
     if marks and verb == marks.verb:
         return _place(p, _cells(p, paths), words)
-    count = words.pop() if words and verb == "bridge" and words[-1] in ("1", "2") else "1"
-    if words:
+    if words and not (verb == "bridge" and words in (["1"], ["2"])):
         raise Refusal(f"{words[0][:20]!r} is not a place")
     if verb == "region":
         cells = _cells(p, paths)
@@ -90,7 +91,9 @@ def parse_move(p: Puzzle, move: str) -> Edit:
         raise Refusal(
             "a line cannot enter a cell with a clue" if p.edges.touched(touched) & p.clued else "a line cannot go there"
         )
-    drawn = (touched & p.edges.join(p.edges.right, p.edges.down)) << (2 * p.grid.size if count == "2" else 0)
+    if verb != "bridge":
+        return Edit(touched, touched)
+    drawn = p.edges.join(*p.edges.split(touched)) << (2 * p.grid.size if words == ["2"] else 0)
     return Edit(touched, drawn, touched & ~drawn)
 
 
@@ -99,10 +102,10 @@ def verbs(p: Puzzle) -> list[str]:
     return [*layers, *["region"] * ("border" in layers), "empty", "clear"]
 
 
-def _arguments(p: Puzzle, text: str) -> tuple[list[list[int]], list[str]]:
-    """The places, as paths of one or more nodes, and the other words."""
-    grid, paths, words = p.grid, list[list[int]](), list[str]()
-    beyond = bool(p.genre.edges and p.genre.edges.kind == "lattice")
+def _arguments(grid: Grid, beyond: bool, text: str) -> tuple[list[list[int]], list[str]]:
+    """The places, as paths of one or more nodes, and the other words. A lattice goes one `beyond` the cells."""
+    paths: list[list[int]] = []
+    words: list[str] = []
     joiner = ""
     for token in _TOKEN.finditer(text.rstrip(".")):
         if token.lastindex:
@@ -127,6 +130,9 @@ def _arguments(p: Puzzle, text: str) -> tuple[list[list[int]], list[str]]:
     return paths, words
 
 
+_short_arguments = lru_cache(maxsize=4096)(_arguments)
+
+
 def _cells(p: Puzzle, paths: list[list[int]]) -> int:
     cells = 0
     for path in paths:
@@ -144,7 +150,7 @@ def _place(p: Puzzle, cells: int, words: list[str]) -> Edit:
     if barred := on & marks.barred:
         cell = next(members(p.cells_of(barred)))
         raise Refusal(
-            f"{p.grid.name(cell)} " + ("holds a clue" if cell in p.clues else f"cannot take {value or 'that'}")
+            f"{p.grid.name(cell)} " + ("holds a clue" if cell in p.clues else f"cannot take {value or 'an answer'}")
         )
     if marks.layer.optional:
         touched, on = touched & p.notes, on & p.notes

@@ -19,7 +19,7 @@ JUNCTIONS = ".╵╷│╴┘┐┤╶└┌├─┴┬┼"
 """By the directions that they join, a bit for each."""
 _RULING = re.compile(r"[\s+|:=-]*|[\s|]*(c\d+[\s|]*)+", re.IGNORECASE)
 _LABEL = re.compile(r"^[\s|]*r\d+\b:?", re.IGNORECASE)
-_ALIKE = str.maketrans("■█⬛□⬜·╭╮╰╯", "###...┌┐└┘")
+_ALIKE = str.maketrans("■█⬛□⬜·╭╮╰╯╱╲★↑↓←→", "###...┌┐└┘/\\*^v<>")  # noqa: RUF001
 
 
 def grid_form(p: Puzzle) -> str:

@@ -39,7 +39,7 @@ def roomy(grid: Grid, cells: int) -> int:
 def matchings(p: Puzzle) -> Iterator[dict[int, int]]:
     """Each rigid motion that could lay a large white block on the grey one beside it, as a map of cells."""
     grid, small = p.grid, mask_of(cell for cell, size in p.numbers.items() if size <= SMALL)
-    white = roomy(grid, grid.mask & ~greys_of(p) & ~small)
+    white, near_grey = roomy(grid, grid.mask & ~greys_of(p) & ~small), grid.grown(greys_of(p))
     greys = {grid.position(cell): cell for cell in members(roomy(grid, greys_of(p) & ~small))}
     for way in range(8):
         motions: dict[tuple[int, int], dict[int, int]] = {}
@@ -48,10 +48,10 @@ def matchings(p: Puzzle) -> Iterator[dict[int, int]]:
             for (down, across), image in greys.items():
                 if cell not in p.numbers or p.numbers.get(image, p.numbers[cell]) == p.numbers[cell]:
                     motions.setdefault((down - row, across - column), {})[cell] = image
-        for motion in motions.values():
+        for motion in (each for each in motions.values() if len(each) > SMALL):
             pending = [mask_of(motion)]
             while pending:
-                for patch in grid.groups(left := pending.pop(), grid.grown(greys_of(p)) & left):
+                for patch in grid.groups(left := pending.pop(), near_grey & left):
                     moved = {cell: motion[cell] for cell in members(patch)}
                     if len(moved) > SMALL and grid.grown(patch) & mask_of(moved.values()):
                         sizes = (
