@@ -8,7 +8,7 @@ from stumper import InputError, Items, Model, Study, accuracy, compare, load_res
 from stumper.core.attempt import Label
 from stumper.report.accuracy import cautions
 from stumper.report.theme import inline_svg
-from stumper.report.topics.people import sections
+from stumper.report.topics.people import groups_chart, sections
 from stumper.store.labels import add_label
 from stumper.survey.desk import opened
 from tests.support.surveys import ITEMS, golds, invited, make_survey, sit, write_items
@@ -112,7 +112,7 @@ def test_the_chart_has_each_groups_solvers_age_and_time(survey):
     from matplotlib.figure import Figure
 
     (section,) = sections(results := load_results(survey.path))
-    section.figures[0].draw(figure := Figure())
+    groups_chart(results, "club").draw(figure := Figure())
     grid, side = ({text.get_position(): text.get_text() for text in axes.texts} for axes in figure.axes)
     for group in range(3):
         ages = [it.traits["age"] for it in results.people.invited if it.pack == group + 1 and it.ending]

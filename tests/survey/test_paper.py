@@ -2,8 +2,10 @@ import json
 
 import openpyxl
 import pytest
+from typer.testing import CliRunner
 
 from stumper import InputError, export, load_results
+from stumper.cli.main import app
 from stumper.survey.desk import opened
 from stumper.survey.paper import import_answers, write_blank_sheet
 from stumper.survey.progress import answer_rows
@@ -78,6 +80,7 @@ def test_a_sheet_does_not_silently_replace_answers_given_online(desk):
         ("code,q1,q2,q4,q5,q6\n{a},1,2,4,5,6", "no column q3"),
         ("code,question,answer\n{a},7,1", "no question 7: a pack has 6"),
         ("code,group,question,answer\n{a},2,1,1", "is in group 1, not 2"),
+        ("code;question;answer\n{a};1;731.010", "could be thousands"),
         ("who,what\n{a},1", "It needs code"),
     ],
     ids=lambda value: value[-30:],
@@ -107,7 +110,13 @@ def test_exported_answers_are_never_formulas_and_read_back_the_same(desk, tmp_pa
     assert len(import_answers(desk, tmp_path / "out.csv").unchanged) == 1
 
 
-def test_a_survey_on_paper_from_the_command_line(stumper, tmp_path):
+def test_a_survey_on_paper_from_the_command_line(tmp_path, monkeypatch):
+    def stumper(*arguments):
+        done = CliRunner().invoke(app, [*map(str, arguments)], catch_exceptions=False)
+        assert done.exit_code == 0, done.output
+        return done
+
+    monkeypatch.chdir(tmp_path)
     make_survey(tmp_path)
     invitation = stumper("survey", "invite", "club.toml", write_roster(tmp_path, 6), "--json")
     assert [group["traits"] for group in json.loads(invitation.stdout)["groups"]] == [{"age": 15.5}] * 3
@@ -119,3 +128,6 @@ def test_a_survey_on_paper_from_the_command_line(stumper, tmp_path):
     assert "6 stored" in stumper("survey", "import", "club.toml", "sheet.csv").stdout
     assert "is erased" in stumper("survey", "withdraw", "club.toml", sheet[0]["code"]).stdout
     assert len(load_results(tmp_path / "club.db").attempts) == 30
+    solved = load_results(tmp_path / "club.db").attempts["correct"].sum()
+    stumper("survey", "export", "club.toml", "-o", "all.csv")
+    assert sum(int(row["correct"]) for row in table(tmp_path / "all.csv")) == solved > 0

@@ -26,6 +26,7 @@ _COLUMNS = {
     "answer": ["answer", "response"],
 }
 _NUMBERED = re.compile(r"(?:q|question|answer|problem)?0*(\d{1,4})")
+_POINTED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(\.\d{3})+(,\d+)?")
 
 
 @dataclass
@@ -145,6 +146,10 @@ def _each_answer(row: Row, numbered: dict[str, int]) -> Iterator[tuple[int, str]
 
 def _text(row: Row, column: str) -> str:
     text = as_typed(row, column, f"the answer under {column!r}") or ""
+    if row.decimal_comma and _POINTED_THOUSANDS.fullmatch(text):
+        raise row.fault(
+            f"in a file with semicolons, {text} under {column!r} could be thousands. Write it without points."
+        )
     if len(text) > LONGEST_ANSWER:
         raise row.fault(f"the answer under {column!r} is over {LONGEST_ANSWER:,} characters. Keep the answer alone.")
     return text[1:].strip() if text.startswith("'") and spreadsheet_safe(text[1:]) == text else text

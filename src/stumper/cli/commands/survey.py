@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import typer
 
-from stumper.cli.options import AsJson, Output, names
+from stumper.cli.options import AsJson, Output, People, names
 from stumper.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -157,6 +157,21 @@ def export(file: File, output: Output = None) -> None:
     if not rows:
         raise InputError("nobody has handed in yet. `stumper survey status` shows how far they are.")
     write_sheet(output, list(rows[0]), [list(row.values()) for row in rows])
+
+
+@commands.command("chart")
+def chart(
+    file: File,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="PNG, SVG or PDF.")],
+    people: People = "all",
+) -> None:
+    """Draw each group's scores by problem and form, with its mean age and time."""
+    from stumper.analysis.results import load_results
+    from stumper.report.theme import save_chart
+    from stumper.report.topics.people import groups_chart
+
+    with _opened(file) as desk:
+        save_chart(groups_chart(load_results(desk.survey.path, people=people), desk.survey.name), output)
 
 
 @commands.command("relink")

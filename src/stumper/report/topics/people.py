@@ -12,9 +12,11 @@ from stumper.analysis.accuracy import accuracy
 from stumper.analysis.cohorts import IS_PERSON
 from stumper.analysis.matrix import counted, listed
 from stumper.analysis.results import Results
+from stumper.core.errors import InputError
 from stumper.report.accuracy import cross_table
 from stumper.report.section import Chart, Section, Table, percent
 from stumper.report.theme import MUTED, PALETTE
+from stumper.store.surveys import stage_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,6 +42,14 @@ def sections(results: Results) -> list[Section]:
     return [_section(results, answers, named=len(surveys) > 1) for answers in surveys]
 
 
+def groups_chart(results: Results, survey: str) -> Chart:
+    if (answers := results.attempts.filter(stage=stage_of(survey))).is_empty():
+        raise InputError(f"there are no answers to {survey!r} to draw. `stumper survey status` shows who has finished.")
+    if not (figures := _section(results, answers, named=False).figures):
+        raise InputError(f"the chart takes {_MOST_GROUPS} groups and {_MOST_PROBLEMS} problems. Use `stumper report`.")
+    return figures[0]
+
+
 def _section(results: Results, answers: pl.DataFrame, *, named: bool) -> Section:
     title = f"People in {answers['survey'][0]}" if named else "People"
     packs = answers.sort("pack").partition_by("pack")
@@ -55,7 +65,9 @@ def _section(results: Results, answers: pl.DataFrame, *, named: bool) -> Section
     if "form" in answers.columns and 1 < answers["form"].n_unique() <= len(PALETTE):
         table = cross_table(beside, ["model", "condition"], "form")
         tables.append(Table("By form, on the items that people had", table.headings, table.rows))
-    finding = f"{_people(everyone['people'])} in {counted(len(groups), 'group')} scored {percent(everyone['score'])}"
+    who = f"{_people(everyone['people'])} in {counted(len(groups), 'group')}"
+    who += f", the best {results.people.top} of each," * bool(results.people.top)
+    finding = f"{who} scored {percent(everyone['score'])}"
     finding += "" if (minutes := everyone["means"]["minutes"]) is None else f", in a mean of {minutes:.0f} minutes"
     findings = [f"{finding}.", *_best_model(beside, answers)]
     fits = len(groups) <= _MOST_GROUPS and answers["group"].n_unique() <= _MOST_PROBLEMS
@@ -82,7 +94,7 @@ def _beside_models(results: Results, answers: pl.DataFrame) -> Results:
 def _best_model(beside: Results, answers: pl.DataFrame) -> Iterator[str]:
     """Of those that have been scored on every item that the people were."""
     models, items = beside.attempts.filter(~IS_PERSON, "scored"), answers.filter("scored")["item"]
-    models = models.filter(pl.col("item").is_in(items.implode()))
+    models = models.filter(pl.col("item").is_in(items.implode()), ~pl.col("model").str.starts_with("baseline:"))
     whole = models.filter(pl.col("item").n_unique().over("model", "condition") == items.n_unique())
     if len(whole):
         best = accuracy(Results(beside.name, whole)).sort("accuracy", descending=True).row(0, named=True)
@@ -121,7 +133,7 @@ def _chart(answers: pl.DataFrame, groups: Sequence[Summary]) -> Chart:
     def draw(figure: "Figure") -> None:
         from matplotlib.patches import Patch
 
-        widths = [max(len(problems), 8), 1.7 * (2 + len(groups[0]["means"])) * max(1, len(problems) / 25)]
+        widths = [max(len(problems), 8), 2.0 * (2 + len(groups[0]["means"])) * max(1, len(problems) / 25)]
         grid, side = figure.subplots(1, 2, sharey=True, width_ratios=widths)
         y, x = ([places[it] for it in cells[name]] for places, name in ((rows, "pack"), (columns, "group")))
         tints, shares = [colours[it] for it in cells["form"]], (cells["correct"] / cells["scored"]).fill_nan(0)
@@ -162,7 +174,8 @@ def _numbered(problems: list[str]) -> dict[str, str]:
     """In order, each under the number that its id ends in if that tells it apart, and else under its place."""
     endings = [int(found[0]) for name in problems if (found := re.search(r"(?<![^\W_])\d{1,3}$", name))]
     if len(set(endings)) == len(problems):
-        return {name: str(ending) for ending, name in sorted(zip(endings, problems, strict=True))}
+        first = int(0 in endings)  # A family counts its problems from 0.
+        return {name: str(ending + first) for ending, name in sorted(zip(endings, problems, strict=True))}
     return {name: str(place) for place, name in enumerate(problems, 1)}
 
 

@@ -4,6 +4,7 @@ import "./pages.js";
 import { Answers } from "./saving.js";
 
 const HEARTBEAT = 20_000;
+const DOUBTS = ["read_several", "read_unclear", "read_unequal", "read_no_choice"];
 
 const byId = (id) => document.getElementById(id);
 const answers = new Answers(JSON.parse(byId("state").textContent));
@@ -64,7 +65,7 @@ function refresh() {
 function showReading({ detail: { place, of, kind, note, formula, text } }) {
   if (of !== answers.get(place).text) return;
   const reading = readingOf(place);
-  reading.className = kind && kind !== "read_as" ? "reading doubt" : "reading";
+  reading.className = DOUBTS.includes(kind) ? "reading doubt" : "reading";
   if (reading.dataset.of === of) return;
   reading.dataset.of = of;
   const output = document.createElement("output");
