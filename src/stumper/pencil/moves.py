@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from stumper.core.errors import InputError
@@ -30,7 +30,9 @@ class Refusal(Exception):
 
 
 def listing(values: Sequence[str], gap: str) -> str:
-    return gap.join(values if len(values) <= 26 else [*values[:3], "…", *values[-3:]])
+    """A long run of numbers at the start is given by its ends."""
+    run = len(list(takewhile(str.isdigit, values)))
+    return gap.join([f"{values[0]} to {values[run - 1]}", *values[run:]] if run > 9 else values)
 
 
 def syntax(p: Puzzle) -> list[str]:

@@ -19,7 +19,7 @@ JUNCTIONS = ".╵╷│╴┘┐┤╶└┌├─┴┬┼"
 """By the directions that they join, a bit for each."""
 _RULING = re.compile(r"[\s+|:=-]*|[\s|]*(c\d+[\s|]*)+", re.IGNORECASE)
 _LABEL = re.compile(r"^[\s|]*r\d+\b:?", re.IGNORECASE)
-_ALIKE = str.maketrans("■█⬛□⬜·╭╮╰╯╱╲★↑↓←→", "###...┌┐└┘/\\*^v<>")  # noqa: RUF001
+_ALIKE = str.maketrans("■█⬛□⬜·╭╮╰╯╱╲★↑↓←→", "###...┌┐└┘/\\*^v<>")
 
 
 def grid_form(p: Puzzle) -> str:
@@ -131,12 +131,12 @@ def _read_cells(p: Puzzle, tokens: dict[int, str]) -> int:
         node: JUNCTIONS.index(token) for node, token in tokens.items() if p.genre.edges and token in set(JUNCTIONS)
     }
     on = mask_of(_mark(p, node, token) for node, token in tokens.items() if node not in joins) & ~1
+    # A neighbour written as its clue or its answer does not say where its lines go.
+    joins_any = dict.fromkeys(members(p.clued | p.cells_of(on)), 15) if p.genre.edges else {}
     for node, ways in joins.items():
         for way in members(ways):
-            # A neighbour written as its clue does not say where its lines go.
-            if not (fact := p.edges.fact(node, way)) or not (
-                joins.get(other := node + p.grid.steps[way], 15 * (other in p.clues)) >> (way ^ 1) & 1
-            ):
+            other, fact = node + p.grid.steps[way], p.edges.fact(node, way)
+            if not (fact and joins.get(other, joins_any.get(other, 0)) >> (way ^ 1) & 1):
                 raise Refusal(f"the line at {p.grid.name(node)} is not met by its neighbour")
             on |= 1 << fact
     return on

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from stumper.pencil.constraints import partitions
 from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
 from stumper.pencil.constraints.terms import all_of, any_of, exactly, implies
 from stumper.pencil.genre import rule
-from stumper.pencil.grid import Grid, Shape, mask_of, members, orientations
+from stumper.pencil.grid import Grid, Shape, members, orientations
 from stumper.pencil.pieces import points_of
 from stumper.pencil.puzzle import Puzzle
 
@@ -19,12 +20,7 @@ def forms(p: Puzzle) -> Counter[Form]:
 
 
 def placements(grid: Grid, form: Form) -> Iterator[int]:
-    for shape in sorted(map(sorted, form)):
-        rows, columns = zip(*shape, strict=True)
-        cells = mask_of(grid.cell(*point) for point in shape) if max(columns) - min(columns) < grid.width else 0
-        for row in range(1, grid.height - max(rows) + 1):
-            for column in range(1 - min(columns), grid.width - max(columns) + 1):
-                yield cells << grid.cell(row, column)
+    return partitions.placements(grid, sorted(form, key=sorted), grid.mask)
 
 
 def piece_places(p: Puzzle, fresh: Fresh) -> Constraints:

@@ -8,6 +8,7 @@ from stumper.pencil.constraints.terms import all_of, any_of, exactly, implies, n
 from stumper.pencil.genre import Genre, rule
 from stumper.pencil.grid import Grid, mask_of, members, orientations
 from stumper.pencil.layers import SHADING
+from stumper.pencil.making.floors import Plan
 from stumper.pencil.making.recipe import Canvas, Recipe, anneal
 from stumper.pencil.making.shadings import blocks_in, is_joined
 from stumper.pencil.making.tilings import grow, hand_over, walls
@@ -79,10 +80,6 @@ def unlike_neighbours(p: Puzzle) -> Constraints:
                         yield Fault(piece | other, piece | other)
 
     yield Check(find)
-
-
-Plan = tuple[int, list[int]]
-"""The shaded cells, and the rooms."""
 
 
 def with_pieces(canvas: Canvas, pieces: list[int], within: int) -> list[int]:

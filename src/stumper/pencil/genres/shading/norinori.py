@@ -5,6 +5,7 @@ from stumper.pencil.constraints.terms import exactly
 from stumper.pencil.genre import Genre, rule
 from stumper.pencil.grid import members
 from stumper.pencil.layers import SHADING
+from stumper.pencil.making.floors import Plan
 from stumper.pencil.making.recipe import Canvas, Recipe
 from stumper.pencil.making.tilings import grow, hand_over, room_at, walls
 from stumper.pencil.notation.codecs import Walls
@@ -17,10 +18,6 @@ from stumper.pencil.rules.shading import dominoes
 def two_per_room(p: Puzzle) -> Constraints:
     for room in p.rooms:
         yield Holds(exactly(2, map(p.shaded, room)), room)
-
-
-Plan = tuple[int, list[int]]
-"""The shaded cells, and the rooms."""
 
 
 def planted(canvas: Canvas) -> Plan:

@@ -3,8 +3,8 @@
 from stumper.pencil.clues import numbers
 from stumper.pencil.genre import Genre
 from stumper.pencil.layers import SHADING
-from stumper.pencil.making.recipe import Canvas, Dice, Recipe, lowest_roll
-from stumper.pencil.making.shadings import flips, is_sea, sea
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.making.shadings import flips, group_sizes, is_sea, sea
 from stumper.pencil.notation.codecs import Spaced
 from stumper.pencil.notation.sections import CLUES_AND_MARKS
 from stumper.pencil.puzzle import Given
@@ -19,8 +19,7 @@ def middling(canvas: Canvas, shaded: int) -> int:
 
 
 def sizes(canvas: Canvas, shaded: int, dice: Dice) -> Given:
-    found = canvas.grid.groups(canvas.grid.mask & ~shaded)
-    return {"clues": {lowest_roll(dice, island): island.bit_count() for island in found}}
+    return group_sizes(canvas.grid, canvas.grid.mask & ~shaded, dice)
 
 
 GENRE = Genre(
