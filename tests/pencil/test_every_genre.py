@@ -31,7 +31,7 @@ def test_checker_and_solver_agree_on_every_filling_of_a_few_places(genre):
         referee, search, places = Referee(each), Search(each), list(open_places(each, 0, 0))
         base = next(iter(scattered(each, rng, 1)), solution & each.free | each.printed)
         # Places that lie together can often change together.
-        middle = rng.choice(places).bit_length() % p.grid.size
+        middle = rng.choice(places or [0]).bit_length() % p.grid.size
         places.sort(key=lambda place: dist(*map(p.grid.position, (middle, place.bit_length() % p.grid.size))))
         while prod(place.bit_count() + 1 for place in places) > effort(130, 1100):
             places.pop()
