@@ -68,6 +68,13 @@ def test_a_server_with_an_outside_name_needs_its_token(app):
         assert ask(server, Cookie=headers["set-cookie"].split(";")[0], Host="lab.test")[0] == 200
 
 
+def test_beyond_loopback_only_a_public_app_goes_without_a_token(app, monkeypatch):
+    monkeypatch.setattr("stumper.web.serving.is_loopback", lambda host: False)
+    for public, status in ((False, 401), (True, 200)):
+        with Server(app, public=public).in_background() as server:
+            assert (ask(server, Host="lab.test")[0], "?token=" in server.url) == (status, not public)
+
+
 def test_errors_are_worded_escaped_and_under_the_policy(server):
     status, text, headers = ask(server, path="/bad", Accept="text/html")
     assert status == 400

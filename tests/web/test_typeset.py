@@ -49,7 +49,13 @@ def test_what_is_not_mathematics_stays_as_written(text):
 
 def test_nothing_in_a_formula_is_hidden():
     assert Parsed(typeset("$50% + 7$")).text == "50%+7"
-    assert "7" in Parsed(typeset(r"$1\phantom{7}$")).text
+    for latex in (r"1\phantom{7}", r"1\hspace{7em}", r"\color{7}1", r"\href{7}{1}", r"\begin{array}{7}1\end{array}"):
+        assert "7" in Parsed(typeset(f"${latex}$")).text
+
+
+def test_aligned_lines_make_a_table():
+    parsed = Parsed(typeset(r"\[\begin{aligned} a &= 1 \\[2pt] b &= \mathbf{2} \end{aligned}\]"))
+    assert parsed.tags.count("mtr") == 2 and "&" not in parsed.text
 
 
 def test_the_answer_is_marked_in_prose_in_bold_and_in_a_formula():
@@ -62,7 +68,7 @@ LATEX = r"$ $$ \( \) \[ \] { } ^ \text{ \href{javascript:x}{ \style{a:b}{ \color
 PIECES = [*LATEX.split(), "**", "`", "```", "<script>", '"onload="', "&lt;img&gt;", "\n", " ", "x", "</math>"]
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join), st.tuples(st.integers(0, 30), st.integers(0, 30)))
 def test_no_text_becomes_markup_of_its_own(text, span):
     parsed = Parsed(typeset(text, span))

@@ -52,26 +52,28 @@ def writing(path: str | Path) -> Iterator[Database]:
     path = Path(path)
     with _explaining(path), closing(_connect(path)) as db:
         _migrate(db, path)
-        if not _on_network(path):
-            with suppress(sqlite3.OperationalError):
-                if db.execute("PRAGMA journal_mode = WAL").fetchone()[0] == "wal":
-                    db.execute("PRAGMA synchronous = NORMAL")
+        if _share(db, path):
+            db.execute("PRAGMA synchronous = NORMAL")
         try:
             yield db
         finally:
-            # At rest a study is one file, which can be copied, or read from a read-only folder.
-            with suppress(sqlite3.Error):
-                db.execute("PRAGMA busy_timeout = 0")
-                db.execute("PRAGMA journal_mode = DELETE")
+            _rest(db)
 
 
 @contextmanager
 def annotating(path: Path) -> Iterator[Database]:
-    """One short transaction beside a run that may be going on. It takes no run's lock and leaves the journal alone."""
+    """One short transaction beside a run that may be going on, without its lock. Call `leave` after the last one."""
     with _explaining(path), closing(_connect(path, must_exist=True)) as db:
         _migrate(db, path)
+        _share(db, path)
         with transaction(db):
             yield db
+
+
+def leave(path: Path) -> None:
+    """Put a database to rest, unless something else is using it."""
+    with suppress(sqlite3.Error), closing(_connect(path, must_exist=True)) as db:
+        _rest(db)
 
 
 @contextmanager
@@ -135,6 +137,20 @@ def _connect(path: Path, *, must_exist: bool = False) -> Database:
     name = f"{path.resolve().as_uri()}?mode=rw" if must_exist else path
     # A run plans on the caller's thread and calls models on another, never both at once.
     return sqlite3.connect(name, timeout=60, isolation_level=None, check_same_thread=False, uri=must_exist)
+
+
+def _share(db: Database, path: Path) -> bool:
+    """Let readers and a writer work at once, where the file system allows it."""
+    with suppress(sqlite3.OperationalError):
+        return not _on_network(path) and db.execute("PRAGMA journal_mode = WAL").fetchone()[0] == "wal"
+    return False
+
+
+def _rest(db: Database) -> None:
+    """At rest a study is one file, which can be copied, or read from a read-only folder."""
+    with suppress(sqlite3.Error):
+        db.execute("PRAGMA busy_timeout = 0")
+        db.execute("PRAGMA journal_mode = DELETE")
 
 
 def _version(db: Database, path: Path) -> int:

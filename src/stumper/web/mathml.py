@@ -2,6 +2,8 @@
 
 import html
 import re
+import unicodedata
+from collections import Counter
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
@@ -20,6 +22,7 @@ _ATTRIBUTES = frozenset(
 _VALUE = re.compile(r"[a-z -]*|-?\d?(?:\.\d+)?(?:em|ex|pt|px)?")
 # A macro can double the formula with each use, and a phantom would hide what was written.
 _REFUSED = re.compile(r"\\(?:(?:re)?newcommand|newenvironment|def|let|DeclareMathOperator|[hv]?phantom)(?![A-Za-z])")
+_SPACING = re.compile(r"(?<=\\\\)\[[\d.]+(?:pt|mm|em|ex)\]")
 
 
 @lru_cache(4096)
@@ -30,11 +33,20 @@ def mathml(latex: str, *, block: bool = False) -> Markup | None:
     display = "block" if block else "inline"
     # In LaTeX a bare per cent sign would hide the rest of the line.
     latex = re.sub(r"(?<!\\)%", r"\\%", latex)
+    latex = _SPACING.sub(" ", re.sub(r"\{(?:aligned|align)\}", "{align*}", latex))
     try:
-        inside = "".join(map(_allowed, convert_to_element(latex, display=display)))
+        root = convert_to_element(latex, display=display)
+        inside = "".join(map(_allowed, root))
     except Exception:  # The library has no common base for its errors.
         return None
+    # The library drops some things that it does not know, and a formula that has lost a digit would mislead.
+    if _digits(latex) - _digits(html.unescape("".join(root.itertext()))):
+        return None
     return Markup(f'<math display="{display}">{inside}</math>')
+
+
+def _digits(text: str) -> Counter[str]:
+    return Counter(re.findall("[0-9]", unicodedata.normalize("NFKC", text)))
 
 
 def _allowed(element: Element) -> str:

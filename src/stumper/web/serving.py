@@ -3,10 +3,11 @@
 import errno
 import os
 import secrets
+import signal
 import socket
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from threading import Thread
+from threading import Thread, current_thread, main_thread
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -53,7 +54,9 @@ class Server:
         return f"{self.origin}/?token={self.token}" if self.token else f"{self.origin}/"
 
     def run(self) -> None:
-        """Until Ctrl-C, which is the normal way to end."""
+        """Until Ctrl-C or a request to terminate, which are the normal ways to end."""
+        if current_thread() is main_thread():
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
         with self._socket, suppress(KeyboardInterrupt):
             self._server.run([self._socket])
 

@@ -8,7 +8,7 @@ from markupsafe import Markup, escape
 
 from stumper.web.mathml import LONGEST, mathml
 
-MOST_PIECES = 1000
+MOST_PIECES = 500
 """Formulas and other pieces that are set in one text. Those after them stay as written."""
 
 _BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+\}"
@@ -29,9 +29,9 @@ _PIECE = re.compile(
 )
 
 
-def typeset(text: str, span: tuple[int, int] | None = None) -> Markup:
+def typeset(text: str, span: tuple[int, int] | None = None, most: int = MOST_PIECES) -> Markup:
     """For an element of class `prose`. The slice `span` is marked, with the whole of any formula that it touches."""
-    return Markup("".join(_pieces(text, *(span or (0, 0)))))
+    return Markup("".join(_pieces(text, *(span or (0, 0)), most)))
 
 
 def marked(text: str, span: tuple[int, int] | None = None) -> Markup:
@@ -42,16 +42,16 @@ def marked(text: str, span: tuple[int, int] | None = None) -> Markup:
     return Markup("{}<mark>{}</mark>{}").format(text[:start], text[start:end], text[end:])
 
 
-def _pieces(text: str, start: int, end: int) -> Iterator[str]:
+def _pieces(text: str, start: int, end: int, most: int) -> Iterator[str]:
     done = 0
-    for match in islice(_PIECE.finditer(text), MOST_PIECES):
+    for match in islice(_PIECE.finditer(text), most):
         group = match.lastgroup or ""
         kind, inside, offset = group.rstrip("_"), match[group], match.start(group)
         before, span = text[done : match.start()], (start - offset, end - offset)
         yield marked(before, (start - done, end - done))
         done = match.end()
         if kind in ("bold", "heading"):
-            yield f'<strong class="{kind}">{typeset(inside, span)}</strong>'
+            yield f'<strong class="{kind}">{typeset(inside, span, most=4)}</strong>'
         elif kind in ("code", "listing"):
             yield f'<code class="{kind}">{marked(inside, span)}</code>'
             done += kind == "listing" and text.startswith("\n", done)

@@ -4,7 +4,6 @@ from urllib.parse import unquote
 from stumper import export, load_results
 from stumper.pencil import Board
 from stumper.study.runner import run
-from stumper.web.viewer.export import export_site
 from tests.support import agents, needs
 from tests.support.browser import PHONE, watched_page
 from tests.support.loopback import Loopback
@@ -55,9 +54,8 @@ def test_a_verdict_is_found_and_overridden(page, database, attempt_of):
     assert load_results(database).where(attempt=attempt_of("q4", "hasty")).attempts["outcome"].item() == "wrong"
 
 
-def test_an_agents_play_is_replayed_in_a_static_copy(page, finished, tmp_path):
-    export_site(finished, tmp_path / "site")
-    page.goto((tmp_path / "site" / "index.html").as_uri())
+def test_an_agents_play_is_replayed_in_a_static_copy(page, published):
+    page.goto((published / "site" / "index.html").as_uri())
     page.get_by_role("link", name="Attempts").click()
     page.locator(".matrix tr", has_text="puzzle").locator("a.correct").click()
     replay, board = page.locator("#replay"), Board.load(agents.SUDOKU)
@@ -69,6 +67,8 @@ def test_an_agents_play_is_replayed_in_a_static_copy(page, finished, tmp_path):
     expect(replay).to_contain_text(violations[0].message)
     assert board_shown(page) == board.svg(labels=True) != board.svg(labels=True, highlight=())
 
+    page.get_by_role("slider").fill("7")
+    page.get_by_role("button", name="First bad move").click()
     page.get_by_role("button", name="Step forward").click()
     page.keyboard.press("ArrowRight")
     expect(replay).to_contain_text("That clashes, so I take it back.")

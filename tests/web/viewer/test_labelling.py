@@ -60,6 +60,18 @@ def test_the_pages_never_lag_behind_a_label_or_differ_from_reports(database, att
         assert (hasty(snapshot.results), snapshot.frame["_why"].count()) == (expected, waiting)
 
 
+def test_a_label_does_not_wait_for_a_reader_and_leaves_one_file(database, attempt_of):
+    site, form = Site(database, patience=None), {"attempt": attempt_of("q1", "hasty")}
+    store(site, "ada", form | {"mark": "wrong"})
+    with databases.reading(database) as db:
+        db.execute("SELECT * FROM labels").fetchall()
+        store(site, "ada", form | {"mark": "correct"})
+    databases.leave(database)
+    assert hasty(database) == (4, 6) and list(database.parent.iterdir()) == [database]
+    with closing(sqlite3.connect(database)) as db:
+        assert db.execute("PRAGMA journal_mode").fetchone() == ("delete",)
+
+
 def test_blind_labels_hide_the_model_and_feed_judge_agreement(database, attempt_of):
     with viewing(database) as origin:
         text, seen = fetch(origin, "/blind?label=brute_force")[1], []

@@ -1,6 +1,7 @@
 import gzip
 import html
 import re
+import shutil
 import subprocess
 import threading
 from pathlib import Path
@@ -11,9 +12,8 @@ from stumper import accuracy, export
 from stumper.core.errors import InputError
 from stumper.store.database import writing
 from stumper.web.viewer.export import export_site
-from stumper.web.viewer.labelling import store
 from stumper.web.viewer.latest import Latest
-from stumper.web.viewer.site import Site, check_database
+from stumper.web.viewer.site import check_database
 from stumper.web.viewer.views import grid
 from tests.support.studies import COMMAND
 from tests.support.viewing import fetch, gold, viewing
@@ -129,8 +129,8 @@ def test_slow_work_gives_its_last_result_until_the_next_is_ready():
     assert latest.get(2, str) == ("first", 2, "ZeroDivisionError('division by zero')")
 
 
-def test_a_copy_without_golds_replaces_one_with_them_and_leaks_none(database, attempt_of, tmp_path):
-    store(Site(database), "ada", {"attempt": attempt_of("q1", "hasty"), "mark": "correct", "comment": f"{gold(1)}"})
+def test_a_copy_without_golds_replaces_one_with_them_and_leaks_none(published, tmp_path):
+    shutil.copytree(published / "site", tmp_path / "site")
     site, secrets = tmp_path / "site", [*(rf"\b{gold(n)}\b" for n in range(6)), "seed4711", "write r1c1 3", "marmalade"]
 
     def found():
@@ -139,10 +139,9 @@ def test_a_copy_without_golds_replaces_one_with_them_and_leaks_none(database, at
         assert [link for link in links if Path(link).is_absolute() or not (site / link).is_file()] == []
         return [secret for secret in secrets if any(re.search(secret, text) for text in files.values())]
 
-    export_site(database, site)
-    assert found() == secrets
+    assert found() == secrets and "Marks that people changed" in (site / "index.html").read_text(encoding="utf-8")
     (site / "CNAME").write_text("mine")
-    export_site(database, site, golds=False)
+    export_site(published / "jars.db", site, golds=False)
     assert found() == [] and (site / "CNAME").exists()
     assert len(list(site.glob("attempt-*"))) == 14 and "Оля" in (site / "grid.html").read_text(encoding="utf-8")
     assert ">4 correct<" in (site / "index.html").read_text(encoding="utf-8")
@@ -169,4 +168,4 @@ def test_the_command_serves_a_gzipped_database_on_loopback(finished, attempt_of,
             assert "<mfrac>" in text and "<form" not in text
         finally:
             process.terminate()
-        assert "Traceback" not in process.stderr.read()
+        assert "Traceback" not in process.stderr.read() and process.wait() == 0

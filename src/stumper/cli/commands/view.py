@@ -43,7 +43,7 @@ def _export(database: Path, folder: Path, *, golds: bool) -> None:
 
 
 def _serve(database: Path, host: str, port: int, person: str, *, read_only: bool) -> None:
-    from stumper.store.database import frozen, is_gzipped
+    from stumper.store.database import frozen, is_gzipped, leave
     from stumper.web.guard import is_loopback
     from stumper.web.serving import Server
     from stumper.web.viewer.app import viewer_app
@@ -63,3 +63,5 @@ def _serve(database: Path, host: str, port: int, person: str, *, read_only: bool
         print(server.url, flush=True)
         print("Open that address. Ctrl-C stops the viewer." + " Unzip the database to label." * packed, file=sys.stderr)
         server.run()
+        if site.writable:
+            leave(path)

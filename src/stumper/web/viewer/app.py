@@ -19,6 +19,8 @@ _A_YEAR = 365 * 24 * 3600
 def viewer_app(site: Site, author: str = "") -> FastAPI:
     """`author` signs the labels of a browser that has given no name of its own."""
     app = PAGES.app()
+    for template in PAGES.templates.list_templates():
+        PAGES.templates.get_template(template)  # So that no page waits for the compiler.
 
     def author_of(request: Request) -> str:
         return unquote(request.cookies.get(_AUTHOR, "")) or author

@@ -9,7 +9,7 @@ from pathlib import Path
 from stumper.core.verdict import OUTCOMES, UNSCORED
 from stumper.report.section import dollars, label, percent, whole
 from stumper.web.pages import Pages
-from stumper.web.typeset import marked
+from stumper.web.typeset import MOST_PIECES, marked
 from stumper.web.viewer import labelling
 from stumper.web.viewer.views import attempt, beside, blind, grid, overview, review
 from stumper.web.viewer.visit import Context, Visit
@@ -56,4 +56,4 @@ PAGES = Pages(Path(__file__).parent)
 PAGES.templates.filters |= {each.__name__: each for each in (dollars, label, percent, whole, marked)}
 PAGES.templates.filters |= {"tone": _tone, "arguments": _arguments, "spaced": lambda name: str(name).replace("_", " ")}
 PAGES.templates.tests["drawing"] = lambda text: bool(_DRAWING.search(text[:20_000]))
-PAGES.templates.globals |= {"OUTCOMES": OUTCOMES, "labelling": labelling}
+PAGES.templates.globals |= {"OUTCOMES": OUTCOMES, "MOST_PIECES": MOST_PIECES, "labelling": labelling}

@@ -32,6 +32,7 @@ class Replay:
     reasoning: str = ""
     """That of a direct answer, in which the lines about each move are looked for."""
     first_bad: int | None = None
+    """The step at which an agent first broke a rule, or a direct answer first left the solution."""
 
     def frames(self, start: int, stop: int) -> Iterator[dict[str, Any]]:
         board = Board.load(self.url)
@@ -63,7 +64,10 @@ def of(entry: Entry, turns: Sequence[Turn]) -> Replay | None:
         return None
     first, last = Step("The puzzle"), Step("As handed in")
     if "moves" in attempt.extra:
-        return Replay(url, [first, *_played(turns), last])
+        steps = [first, *_played(turns), last]
+        made = [number for number, step in enumerate(steps) if step.move]
+        breaks = [made[move - 1] for move, _ in attempt.extra.get("rule_breaks", ()) if move <= len(made)]
+        return Replay(url, steps, first_bad=min(breaks, default=None))
     # The checker's own reader, so that these are the moves that were marked.
     answer = read_answer(puzzle, verdict.answer) if verdict and verdict.answer else None
     moves = answer if isinstance(answer, list) else Board(puzzle, answer).moves() if isinstance(answer, int) else []

@@ -76,7 +76,7 @@ class Site:
     def _load(self) -> tuple[Snapshot, int]:
         """With how many of the labels given here it is sure to hold."""
         seen, snapshot = len(self._labelled), Snapshot.of(self.path)
-        _ = snapshot.version, snapshot.frame, snapshot.tags
+        _ = snapshot.version, snapshot.frame, snapshot.tags, snapshot.leaderboard
         return snapshot, seen
 
     def _stamp(self) -> Hashable:

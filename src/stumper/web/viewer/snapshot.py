@@ -9,6 +9,7 @@ from typing import Any
 
 import polars as pl
 
+from stumper.analysis.accuracy import accuracy
 from stumper.analysis.results import Results, load_results
 from stumper.core.attempt import Label
 from stumper.core.digest import digest
@@ -58,6 +59,10 @@ class Snapshot:
         values = {name: frame[name].drop_nulls().unique() for name in self.results.tags if name != COMMENT}
         return {name: its.sort().cast(pl.String).to_list() for name, its in values.items() if len(its) <= MOST_VALUES}
 
+    @cached_property
+    def leaderboard(self) -> pl.DataFrame:
+        return ranked(self.results)
+
     def rows(self, **wanted: Any) -> pl.DataFrame:
         frame = self.frame
         for name, value in wanted.items():
@@ -93,6 +98,10 @@ class Snapshot:
             disputed = pl.col("scored") & (pl.col(JUDGED_CORRECT) != pl.col("correct"))
             reasons.append(pl.when(disputed).then(pl.lit("the judges disagree with the mark")))
         return pl.when(pl.col("marked_by") != "person", pl.col("role") != "judge").then(pl.coalesce(reasons))
+
+
+def ranked(results: Results) -> pl.DataFrame:
+    return accuracy(results).sort("accuracy", descending=True, nulls_last=True, maintain_order=True)
 
 
 def places(rows: pl.DataFrame) -> browsing.Places:

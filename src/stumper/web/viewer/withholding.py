@@ -1,16 +1,18 @@
 """A copy of a study that gives away no gold.
 
 A response and its mark together give the gold, and so can a hint, a prompt, a judge's reason, a comment, a column of
-the item file or the seed in an item's id. So nothing is struck out: the copy is built from the few parts that are safe.
+the item file, the seed in an item's id or the length of a short reply. So nothing is struck out: the copy is built from
+the few parts that are safe.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
+from operator import itemgetter
 from pathlib import Path
 
 from stumper.analysis.results import Results
 from stumper.core.attempt import Attempt, Cell
+from stumper.core.digest import digest
 from stumper.core.errors import InputError
 from stumper.core.item import Item
 from stumper.core.settings import declared
@@ -20,7 +22,6 @@ from stumper.store import attempts, contents, plans
 from stumper.store.database import Database, reading, transaction, writing
 
 _TAGS = ("family", "genre", "form", "category")
-_FACTS = ("stop", "seconds", "input_tokens", "output_tokens", "reasoning_tokens", "cached_tokens", "cost_usd")
 
 
 def copy_without_golds(results: Results, path: Path) -> Path:
@@ -30,21 +31,22 @@ def copy_without_golds(results: Results, path: Path) -> Path:
 
 
 def _copy(results: Results, source: Database, db: Database) -> Iterator[tuple[Cell, float]]:
-    rows = {row[0]: row[1:] for row in results.attempts["attempt", "outcome", "model", "condition", "repeat"].rows()}
-    keys: dict[str, str] = {}
-    groups: dict[str, int] = {}
+    frame = results.attempts
+    rows = {row[0]: row[1:] for row in frame["attempt", "outcome", "model", "condition", "repeat"].rows()}
+    # A file can be sorted by its answers, so the problems are shuffled.
+    groups = {group: number for number, group in enumerate(sorted(frame["group"].unique(), key=digest), 1)}
+    shuffled = sorted(frame["item", "group"].unique("item", maintain_order=True).rows(), key=lambda it: groups[it[1]])
+    numbers = {id: (number, groups[group]) for number, (id, group) in enumerate(shuffled, 1)}
+    cells = []
     for attempt, item, _ in attempts.entries(source):
         if attempt.id in rows:
-            if item.id not in keys:
-                group = groups.setdefault(item.group or item.id, len(groups) + 1)
-                keys[item.id] = contents.put_item(db, _bare(item, len(keys) + 1, group))
-            outcome, *place = rows[attempt.id]
-            cell = Cell(attempt.id, "solve", "solver", keys[item.id], None, *place)
-            bare = Attempt(id=attempt.id, cell=cell, run="", ended=0, stop="")
-            bare = replace(bare, **{name: getattr(attempt, name) for name in _FACTS})
+            (outcome, *place), key = rows[attempt.id], contents.put_item(db, _bare(item, *numbers[item.id]))
+            cell = Cell(attempt.id, "solve", "solver", key, None, *place)
+            bare = Attempt(id=attempt.id, cell=cell, run="", ended=0, stop=attempt.stop)
             attempts.add_attempt(db, bare)
             attempts.put_verdict(db, bare, Verdict(outcome, "withheld"))
-            yield cell, 0.0
+            cells.append((numbers[item.id], cell))
+    return ((cell, 0.0) for _, cell in sorted(cells, key=itemgetter(0)))
 
 
 def _bare(item: Item, number: int, group: int) -> Item:

@@ -1,12 +1,12 @@
 """The leaderboard, and the report's sections."""
 
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from threading import Lock
 from typing import NamedTuple
 
 import polars as pl
 
-from stumper.analysis.accuracy import accuracy
 from stumper.analysis.results import Results
 from stumper.analysis.selection import unselected
 from stumper.report import statistics
@@ -15,9 +15,13 @@ from stumper.report.contents import DEFAULT_BY, View, all_sections
 from stumper.report.section import Chart, Section, dollars, whole
 from stumper.report.sweeps import sweep_sections
 from stumper.report.theme import INK, inline_svg
+from stumper.web.viewer.latest import Result
+from stumper.web.viewer.snapshot import ranked
 from stumper.web.viewer.visit import Context, Visit
 
 ROWS_A_PAGE = 50
+_MATPLOTLIB = Lock()
+"""Its style is global."""
 _INK = f"<style>svg {{ color: {INK} }} @media (prefers-color-scheme: dark) {{ svg {{ color: #e4e8ef }} }}</style></svg>"
 
 
@@ -27,16 +31,16 @@ class Drawn(NamedTuple):
 
 
 def overview(visit: Visit) -> Context:
-    results, original = visit.snapshot.results, visit.site.original
+    original = visit.site.original
+    results = original or visit.snapshot.results
     frame = results.attempts
-    rows = accuracy(results, DEFAULT_BY).sort("accuracy", descending=True, nulls_last=True, maintain_order=True)
+    rows = ranked(original) if original else visit.snapshot.leaderboard
     pager = visit.pager(len(rows), ROWS_A_PAGE)
     counts = {"attempt": len(frame), **{name: frame[name].n_unique() for name in ("item", "model", "condition")}}
     facts = {name + "s" * (count != 1): whole(count) for name, count in counts.items()}
-    whole_study = original or results
-    spent = max(whole_study.spend.usd, float(whole_study.everything["cost_usd"].sum()))
+    spent = max(results.spend.usd, float(results.everything["cost_usd"].sum()))
     # The flagged verdicts have a page of their own here.
-    warnings = [text for text in cautions(whole_study) if "`stumper export`" not in text]
+    warnings = [text for text in cautions(results) if "`stumper export`" not in text]
     if _items_differ(frame):
         warnings.append("These rows were not all given the same items, so their order is not a ranking.")
     return {
@@ -46,8 +50,8 @@ def overview(visit: Visit) -> Context:
         "conditions": counts["condition"] > 1,
         "warnings": warnings,
         "done": len(results.everything),
-        "to_do": whole_study.cells_not_run,
-        "report": visit.slowly("report", lambda: _report(whole_study, curves_only=original is not None)),
+        "to_do": results.cells_not_run,
+        "report": _report(visit, results),
     }
 
 
@@ -55,18 +59,27 @@ def _items_differ(frame: pl.DataFrame) -> bool:
     return bool((frame.group_by(DEFAULT_BY).agg(pl.n_unique("item"))["item"] < frame["item"].n_unique()).any())
 
 
-def _report(results: Results, *, curves_only: bool) -> list[Drawn]:
-    """Other sections than the curves can quote answers and comments."""
+def _report(visit: Visit, results: Results) -> list[Result[list[Drawn]]]:
+    """The statistics take longest, so the other sections are shown first."""
+    if visit.site.original:  # Only the curves are sure to quote no answer or comment.
+        return [visit.slowly("curves", lambda: _drawn(sweep_sections(unselected(results))))]
     if results.attempts.is_empty():
         return []
-    if curves_only:
-        sections = list(sweep_sections(unselected(results)))
-    else:
-        by, across = View().on(results)
-        sections = [*all_sections(results, View()), *statistics.sections(results)]
-        if tuple(by) == DEFAULT_BY and not across:
-            del sections[0]  # It is the leaderboard.
-    return [Drawn(section, [_picture(chart) for chart in section.figures]) for section in sections]
+    first = visit.slowly("sections", lambda: _drawn(_sections(results)))
+    if first.key is None:
+        return [first]
+    return [first, visit.slowly("statistics", lambda: _drawn(statistics.sections(results)))]
+
+
+def _sections(results: Results) -> list[Section]:
+    by, across = View().on(results)
+    is_the_leaderboard = tuple(by) == DEFAULT_BY and not across
+    return all_sections(results, View())[is_the_leaderboard:]
+
+
+def _drawn(sections: Iterable[Section]) -> list[Drawn]:
+    with _MATPLOTLIB:
+        return [Drawn(section, [_picture(chart) for chart in section.figures]) for section in sections]
 
 
 def _picture(chart: Chart) -> str:
