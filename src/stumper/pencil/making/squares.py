@@ -1,19 +1,31 @@
-"""Random numbers in cells, with none repeated in a unit."""
+"""Random values in cells."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from stumper.pencil.grid import mask_of, members
-from stumper.pencil.making.recipe import Canvas
+from stumper.pencil.grid import Grid, mask_of, members
+from stumper.pencil.making.recipe import SIDES, Canvas, Dice
+from stumper.pencil.making.tilings import DRAWS, blob, tile
+from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.solving import Search
+from stumper.sat import OutOfBudget
+
+Numbers = dict[int, int]
+"""By cell."""
+NumberedRooms = dict[int, Numbers]
+"""The numbers in each room, by its mask."""
 
 
-def fill(canvas: Canvas, units: Sequence[Sequence[int]], top: int) -> dict[int, int]:
-    """Numbers from 1 to `top`. The tightest cell goes first, and one with no number left takes one from its peers."""
+def fill(canvas: Canvas, units: Sequence[Sequence[int]], top: int) -> Numbers:
+    """Numbers from 1 to `top`, with none repeated in a unit.
+
+    The tightest cell goes first, and one with no number left takes one from its peers.
+    """
     peers: dict[int, dict[int, None]] = {}
     for unit in units:
         for cell in unit:
             peers.setdefault(cell, {}).update({other: None for other in unit if other != cell})
     every = (2 << top) - 2
-    numbers: dict[int, int] = {}
+    numbers: Numbers = {}
     options = dict.fromkeys(canvas.rng.shuffled(peers), every)
     while options:
         cell = min(options, key=lambda each: options[each].bit_count())
@@ -30,6 +42,72 @@ def fill(canvas: Canvas, units: Sequence[Sequence[int]], top: int) -> dict[int, 
     return numbers
 
 
-def latin(canvas: Canvas) -> dict[int, int]:
+def latin(canvas: Canvas) -> Numbers:
     grid = canvas.grid
     return fill(canvas, [*grid.rows, *grid.columns], max(grid.width, grid.height))
+
+
+def solution_of(canvas: Canvas, p: Puzzle, wishes: Sequence[int] = ()) -> int | None:
+    """A solution of a puzzle that has many. It grants each wish that it still can: these literals, then random facts.
+
+    The solver's models only save questions, so the result is the same on every machine.
+    """
+    search = Search(p)
+    try:
+        if (found := search.solve()) is None:
+            return None
+        settled = 0
+        for wish in (*wishes, *canvas.rng.shuffled(members(p.free))):
+            if settled >> abs(wish) & 1:
+                continue
+            if (found >> abs(wish) & 1) != (wish > 0):
+                if (other := search.solve([wish])) is None:
+                    wish = -wish
+                else:
+                    found = other
+            search.solver.add([wish])
+            settled |= p.place_of(wish) if wish > 0 else 1 << -wish
+    except OutOfBudget:
+        return None
+    return found
+
+
+def values_of(p: Puzzle, solution: int) -> dict[int, str]:
+    held = ((cell, p.marks.value(solution, cell)) for cell in p.grid.cells)
+    return {cell: p.marks.values[value] for cell, value in held if value is not None}
+
+
+def few(numbers: Numbers, dice: Dice, share: float) -> Numbers:
+    """About this share of the numbers. The search rolls the dice again where they are not enough."""
+    return {cell: number for cell, number in numbers.items() if dice[cell] < share * SIDES}
+
+
+def in_all(rooms: NumberedRooms) -> Numbers:
+    return {cell: number for numbers in rooms.values() for cell, number in numbers.items()}
+
+
+def number_rooms(
+    canvas: Canvas, sizes: Sequence[int], number: Callable[[Canvas, int, Numbers], Numbers | None], kept: NumberedRooms
+) -> NumberedRooms:
+    """Rooms that fill the rest of the grid. `number` gives each its numbers, given all the others, if it can."""
+    grid, rng, rooms = canvas.grid, canvas.rng, dict(kept)
+    while free := grid.mask & ~sum(rooms):
+        first, others = next(members(free)), in_all(rooms)
+        for _ in range(DRAWS):
+            room = blob(canvas, first, free, rng.choice(sizes))
+            if numbers := number(canvas, room, others):
+                rooms[room] = numbers
+                break
+        else:
+            around = grid.grown(grid.grown(1 << first))
+            del rooms[rng.choice([room for room in rooms if room & around])]
+    return rooms
+
+
+def without_rooms_at(grid: Grid, rooms: NumberedRooms, cell: int) -> NumberedRooms:
+    return {room: numbers for room, numbers in rooms.items() if not room & grid.grown(1 << cell)}
+
+
+def random_rooms(canvas: Canvas, sizes: Sequence[int]) -> list[int]:
+    """Rooms of these sizes, and smaller ones where those do not fit."""
+    return tile(canvas, lambda canvas, first, free: blob(canvas, first, free, canvas.rng.choice(sizes)))

@@ -1,0 +1,1 @@
+"""Genres in which numbers or letters are written in cells."""

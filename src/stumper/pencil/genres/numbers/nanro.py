@@ -1,0 +1,106 @@
+"""Nanro: each room's numbers count themselves, and all the numbers join up."""
+
+from itertools import islice
+
+from stumper.pencil.clues import UNKNOWN, numbers
+from stumper.pencil.constraints.kinds import Constraints, Holds
+from stumper.pencil.constraints.terms import Term, any_of, at_most, exactly, implies, not_all
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import Grid, members
+from stumper.pencil.layers import written
+from stumper.pencil.making.recipe import Canvas, Recipe
+from stumper.pencil.making.shadings import dead_ends, sea
+from stumper.pencil.making.tilings import blob, tile, walls
+from stumper.pencil.notation.codecs import Spaced, Walls
+from stumper.pencil.notation.sections import BLANK, CLUES, Cells, Rooms, Sheet
+from stumper.pencil.puzzle import Given, Puzzle
+from stumper.pencil.rules.numbers import above_room_size, largest_room, numbered, numbers_connected, too_large_for_room
+
+
+def room_has(p: Puzzle, room: list[int]) -> list[Term]:
+    """For each number that fits the room, that it stands there."""
+    return [any_of(p.marks.has(cell, value) for cell in room) for value in range(len(room))]
+
+
+@rule("Every room has at least one number.", "A room has no number")
+def room_numbered(p: Puzzle) -> Constraints:
+    return (Holds(any_of(numbered(p, cell) for cell in room), room) for room in p.rooms)
+
+
+@rule("The numbers in a room are all the same.", "A room has two different numbers")
+def one_kind(p: Puzzle) -> Constraints:
+    return (Holds(at_most(1, room_has(p, room))) for room in p.rooms)
+
+
+@rule("A number says how many cells of its room have a number.", "A room has too many numbers or too few")
+def number_count(p: Puzzle) -> Constraints:
+    for room in p.rooms:
+        cells = [numbered(p, cell) for cell in room]
+        for number, stands in enumerate(room_has(p, room), 1):
+            yield Holds(implies(stands, exactly(number, cells)), room)
+
+
+@rule("Equal numbers in different rooms never share a side.", "Equal numbers meet across a wall")
+def unlike_rooms(p: Puzzle) -> Constraints:
+    def holds(cell: int, number: int) -> Term:
+        if p.clues.get(cell) == UNKNOWN:
+            return exactly(number, [numbered(p, each) for each in p.rooms[p.room_of[cell]]])
+        return p.marks.holds(cell, number)
+
+    for pair in p.walls:
+        sizes = {p.room_of[cell]: len(p.rooms[p.room_of[cell]]) for cell in pair}
+        for number in range(1, min(sizes.values()) + 1) if len(sizes) == 2 else ():
+            yield Holds(not_all(holds(cell, number) for cell in pair), pair)
+
+
+@rule("No 2×2 block is full of numbers.", "A 2×2 block is full of numbers")
+def no_full_block(p: Puzzle) -> Constraints:
+    return (Holds(not_all(numbered(p, cell) for cell in block), block) for block in p.grid.blocks)
+
+
+class Answers(Cells):
+    """On puzz.link a circle, which a file spells +, stands for whatever number its room needs."""
+
+    def read(self, sheet: Sheet) -> None:
+        tokens = [token for _, row in islice(sheet.lines, sheet.grid.height) for token in row]
+        super().read(sheet)
+        circles = {cell for cell, token in zip(sheet.grid.cells, tokens, strict=True) if token == "+"}
+
+        def resolve(p: Puzzle) -> None:
+            known = {cell: value + 1 for cell, value in sheet.marks.items() if value != BLANK} | p.numbers
+            for room in p.rooms:
+                count = sum(cell in circles or cell in p.clues for cell in room)
+                number = next((known[cell] for cell in room if cell in known), count)
+                sheet.marks |= {cell: number - 1 for cell in room if cell in circles and cell not in p.clues}
+
+        sheet.later.append(resolve)
+
+
+def planted(canvas: Canvas) -> Given:
+    filled = sea(canvas)
+    filled &= ~dead_ends(canvas.grid, filled)
+
+    def agrees(grid: Grid, room: int, others: list[int]) -> bool:
+        count, beside = (room & filled).bit_count(), grid.grown(room & filled) & filled
+        return count > 0 and not any(other & beside and (other & filled).bit_count() == count for other in others)
+
+    rooms = tile(canvas, lambda canvas, first, free: blob(canvas, first, free, canvas.rng.between(3, 6)), (), agrees)
+    counts = {cell: (room & filled).bit_count() for room in rooms for cell in members(room & filled)}
+    return {"walls": walls(canvas.grid, rooms), "clues": counts}
+
+
+GENRE = Genre(
+    name="nanro",
+    title="Nanro",
+    goal="Write numbers in some cells.",
+    rules=(room_numbered, one_kind, number_count, unlike_rooms, no_full_block, numbers_connected),
+    clues=numbers(1),
+    marks=written(largest_room),
+    settled=above_room_size,
+    objection=too_large_for_room,
+    url=(Walls(), Spaced()),
+    file=(Rooms(), CLUES, Answers(marks=True, empty="-")),
+    recipe=Recipe(start=planted, given=lambda canvas, given, dice: dict(given), thinned_by=(), density=0.18, side=8),
+    rounds=(1, 4),
+    example="4/4/8u04iom4h1h3g3",
+)

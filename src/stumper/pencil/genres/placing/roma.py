@@ -1,0 +1,111 @@
+"""Roma: arrows that all lead to a goal."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from stumper.pencil.clues import kinds
+from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
+from stumper.pencil.constraints.terms import TRUE, not_all
+from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import DIRECTIONS, DOWN, LEFT, RIGHT, UP, mask_of, members
+from stumper.pencil.layers import CellLayer
+from stumper.pencil.making.recipe import Canvas, Recipe
+from stumper.pencil.making.squares import random_rooms, solution_of, values_of
+from stumper.pencil.making.tilings import walls
+from stumper.pencil.notation.codecs import Spaced, Walls
+from stumper.pencil.notation.sections import CLUES, FROM_ONE, Cells, Rooms
+from stumper.pencil.puzzle import Given, Puzzle
+from stumper.pencil.rules.numbers import all_filled, every_value, once_each
+from stumper.pencil.symbols import BLACK_CIRCLE, POINTING
+
+GOAL = "goal"
+
+
+def full_rooms(p: Puzzle, fresh: Fresh) -> Constraints:
+    return every_value(p, [room for room in p.rooms if sum(p.clues.get(cell) != GOAL for cell in room) == 4])
+
+
+@rule("No room has two arrows that point the same way.", "An arrow is repeated in a room", lemmas=full_rooms)
+def arrow_repeat(p: Puzzle) -> Constraints:
+    return once_each(p, p.rooms)
+
+
+def no_small_ring(p: Puzzle, fresh: Fresh) -> Constraints:
+    for block, ways in product(p.grid.blocks, ((RIGHT, DOWN, LEFT, UP), (DOWN, LEFT, UP, RIGHT))):
+        yield Holds(not_all(map(p.marks.has, block, ways)))
+
+
+@rule(
+    "From any cell, going a cell at a time as each arrow points leads to a goal. Walls do not bar the way.",
+    "Some arrows lead off the grid or round in a ring",
+    lemmas=no_small_ring,
+)
+def to_goal(p: Puzzle) -> Constraints:
+    grid, marks = p.grid, p.marks
+    for cell, way in product(grid.cells, DIRECTIONS):
+        if (other := cell + grid.steps[way]) > cell or other not in grid.inside:
+            yield Holds(not_all([marks.has(cell, way), marks.has(other, way ^ 1) if other in grid.inside else TRUE]))
+
+    def upstream(on: int, cells: int) -> int:
+        """These cells, and all whose arrows lead to them."""
+        (up, down, left, right), before = (marks.plane(on, way) for way in DIRECTIONS), -1
+        while cells != before:
+            before = cells
+            cells |= cells << grid.stride & up | cells >> grid.stride & down | cells << 1 & left | cells >> 1 & right
+        return cells
+
+    def find(on: int, off: int, near: int) -> Faults:
+        arrows = p.cells_of(on)
+        lost = arrows & ~upstream(on, (1 << grid.size) - 1 & ~arrows)
+        while lost:
+            cell, path = next(members(lost)), []
+            while cell not in path:
+                path.append(cell)
+                cell += grid.steps[marks.value(on, cell) or 0]
+            ring = mask_of(path[path.index(cell) :])
+            lost &= ~upstream(on, ring)
+            if ring.bit_count() > 2:
+                yield Fault(ring, ring * marks.stack & on)
+
+    def suspects(on: int, off: int) -> Iterator[int]:
+        for cell in members(grid.mask & ~p.cells_of(on)):
+            behind = upstream(on, 1 << cell)
+            closing = (marks.fact(cell, way) for way in DIRECTIONS if behind >> cell + grid.steps[way] & 1)
+            yield from (fact for fact in closing if not off >> fact & 1)
+
+    yield Check(find, marks.all, suspects=suspects)
+
+
+def planted(canvas: Canvas) -> Given:
+    while True:
+        goal = canvas.rng.choice(canvas.grid.cells)
+        rooms = [room & ~(1 << goal) for room in random_rooms(canvas, (3, 4, 4, 4))]
+        p = Puzzle(GENRE, canvas.grid, {"walls": walls(canvas.grid, [*rooms, 1 << goal]), "clues": {goal: GOAL}})
+        if solution := solution_of(canvas, p):
+            return p.given | {"clues": p.clues | values_of(p, solution)}
+
+
+GENRE = Genre(
+    name="roma",
+    title="Roma",
+    goal="Put an arrow in every blank cell.",
+    rules=(arrow_repeat, all_filled, to_goal),
+    clues=kinds({**POINTING, GOAL: BLACK_CIRCLE}, "@ is a goal"),
+    marks=CellLayer(
+        "write",
+        POINTING,
+        "^, v, < and > point up, down, left and right",
+        prints=lambda clue: None if clue == GOAL else clue,
+    ),
+    url=(Walls(), Spaced("a")),
+    file=(Rooms(), CLUES, Cells(marks=True, tokens=FROM_ONE, empty="+1")),
+    recipe=Recipe(
+        start=planted,
+        given=lambda canvas, given, dice: dict(given),
+        thinned_by=(),
+        blank=lambda clue: GOAL if clue == GOAL else None,
+        density=0.3,
+        side=8,
+    ),
+    example="4/4/bu8brga33c1a4523d",
+)
