@@ -1,0 +1,92 @@
+"""A puzzle as the page sees it. The page keeps the moves, so a server that restarts has lost nothing."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from threading import Lock
+from typing import Any
+
+from stumper.pencil import Board
+from stumper.pencil.board import read_puzzle
+from stumper.pencil.drawing.glyphs import glyph, is_dark
+from stumper.pencil.drawing.scene import Scene
+from stumper.pencil.drawing.shapes import INK, PEN, Polygon, Shape, moved, square
+from stumper.pencil.drawing.svg import CELL, render_svg
+from stumper.pencil.report import Violation
+from stumper.pencil.targets import chosen, targets
+
+MOST_LISTED = 6
+_HINT_BUDGET = 100_000
+
+
+class Game:
+    def __init__(self, source: str) -> None:
+        self.puzzle, self._on, self._off = read_puzzle(source)
+        self._board = Board(self.puzzle, self._on, self._off)
+        self._played: list[str] = []
+        self._turn = Lock()
+        self.url = self._board.url
+
+    def layout(self) -> dict[str, Any]:
+        """What can be acted on, in cells from the top left corner, and the choice that stands there at the start."""
+        p = self.puzzle
+        listed = [
+            {
+                "name": target.name,
+                "kind": target.kind,
+                "ends": [length / CELL for length in (*target.start, *target.end)],
+                "choices": [{"label": choice.label, "move": choice.move} for choice in target.choices],
+                "first": chosen(target, self._on, self._off),
+            }
+            for target in targets(p)
+        ]
+        return {"width": p.grid.width, "height": p.grid.height, "unit": CELL, "targets": listed}
+
+    def pad(self) -> dict[str, str]:
+        """A picture of each value that a cell can take, where there are several."""
+        if not (self.puzzle.genre.marks and len(self.puzzle.marks.values) > 1):
+            return {}
+        pictures = {}
+        for name, look in zip(self.puzzle.marks.values, self.puzzle.marks.looks, strict=True):
+            shapes: list[Shape] = [Polygon(square(), look.wash)] if look.wash else []
+            shapes += moved(glyph(look, bool(look.wash and is_dark(look.wash))), (0, 0), colours={INK: PEN})
+            pictures[name] = render_svg(Scene(1, 1, 0.5, 0.5, name, shapes))
+        return pictures
+
+    def view(self, moves: Sequence[str], *, lit: bool = True, final: bool = False) -> dict[str, Any]:
+        """`final` adds what is not wrong yet, but is still to be met."""
+        with self._turn:
+            report = self._after(moves).check()
+            faults, unmet = report.violations if lit or final else [], report.open if final else []
+            return {
+                "status": report.status if faults or report.status == "solved" else "unfinished",
+                "svg": self._board.svg(highlight=faults, labels=True),
+                "faults": _messages(faults or unmet),
+                "rules": sorted({fault.rule for fault in faults}),
+            }
+
+    def hint(self, moves: Sequence[str]) -> dict[str, Any]:
+        with self._turn:
+            return vars(self._after(moves).hint(budget=_HINT_BUDGET))
+
+    def pzprv3(self, moves: Sequence[str]) -> str:
+        with self._turn:
+            return self._after(moves).pzprv3()
+
+    def _after(self, moves: Sequence[str]) -> Board:
+        """Only what differs from the last request is taken back and played."""
+        shared = next((at for at, (a, b) in enumerate(zip(self._played, moves, strict=False)) if a != b), len(moves))
+        while len(self._played) > shared:
+            self._played.pop()
+            self._board.undo()
+        for move in moves[len(self._played) :]:
+            self._board.play(move)
+            self._played.append(move)
+        return self._board
+
+
+game_of = lru_cache(maxsize=16)(Game)
+
+
+def _messages(faults: Sequence[Violation]) -> list[str]:
+    more = len(faults) - MOST_LISTED
+    return [fault.message for fault in faults[:MOST_LISTED]] + [f"And {more} more."] * (more > 0)

@@ -1,0 +1,131 @@
+"""The player's pages."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from fastapi import FastAPI, HTTPException
+from fastapi.responses import RedirectResponse, Response
+from pydantic import BaseModel, Field
+
+from stumper.families.generating import generate
+from stumper.families.genres import LARGEST, board_near
+from stumper.pencil import Board, genre_names
+from stumper.pencil.catalog import find_genre
+from stumper.pencil.reasoning.rating import DIFFICULTIES
+from stumper.web.pages import Pages
+from stumper.web.play.game import game_of
+
+MOST_BYTES = 2_000_000
+MOST_STEPS = 20_000
+_KINDS = {"shade": "Shading", "link": "Lines", "lattice": "Lines", "border": "Regions", "cell": "Numbers and symbols"}
+
+pages = Pages(Path(__file__).parent)
+
+
+class _Position(BaseModel):
+    source: str
+    moves: list[str] = Field([], max_length=MOST_STEPS)
+    lit: bool = True
+    final: bool = False
+
+
+class _Wish(BaseModel):
+    genre: str
+    difficulty: str = "easy"
+    side: int | None = Field(None, ge=2, le=LARGEST)
+
+
+def fresh_puzzle(genre: str, settings: Mapping[str, Any], seed: int | None = None) -> str:
+    """Its URL. With no seed it is a new one each time."""
+    made = generate(genre, 1, seed=secrets.randbelow(10**9) if seed is None else seed, settings=settings)
+    return str(next(iter(made)).data["url"])
+
+
+def play_app(given: Sequence[str] = ()) -> FastAPI:
+    """`given` are the puzzles that it opens with, as URLs or pzprv3 texts."""
+    app, puzzles = pages.app(), list(given)
+
+    @app.get("/")
+    def front() -> Response:
+        return RedirectResponse("/play?number=1" if puzzles else "/genres")
+
+    @app.get("/genres")
+    def genres() -> Response:
+        kinds: dict[str, list[Any]] = {}
+        for genre in sorted(map(find_genre, genre_names()), key=lambda genre: genre.title):
+            kind = (
+                genre.edges.kind if genre.edges else "shade" if genre.marks and genre.marks.verb == "shade" else "cell"
+            )
+            kinds.setdefault(_KINDS[kind], []).append(genre)
+        listed = {kind: kinds[kind] for kind in _KINDS.values() if kind in kinds}
+        return pages.page("genres.html", kinds=listed, difficulties=DIFFICULTIES.values(), largest=LARGEST)
+
+    @app.get("/examples/{genre}.svg")
+    def example(genre: str) -> Response:
+        picture = _picture(find_genre(genre).name)
+        return Response(picture, media_type="image/svg+xml", headers={"Cache-Control": "max-age=3600"})
+
+    @app.get("/play")
+    def play(puzzle: str = "", number: int = 0, difficulty: str = "") -> Response:
+        if not puzzle and not 1 <= number <= len(puzzles):
+            raise HTTPException(404, "There is no such puzzle. Pick one at /genres.")
+        game = game_of(source := puzzle or puzzles[number - 1])
+        layout = game.layout()
+        return pages.page(
+            "play.html",
+            game=game,
+            genre=game.puzzle.genre,
+            setup={"source": source, **layout},
+            kinds={target["kind"] for target in layout["targets"]},
+            number=0 if puzzle else number,
+            count=len(puzzles),
+            difficulty=difficulty if difficulty in DIFFICULTIES.values() else "",
+        )
+
+    @app.post("/open")
+    def open_(position: _Position) -> dict[str, str]:
+        game = game_of(position.source)
+        if not any(target["first"] + 1 < len(target["choices"]) for target in game.layout()["targets"]):
+            return {"page": "/play?" + urlencode({"puzzle": game.url})}
+        puzzles.append(position.source)  # A file with answers in it can be too long for an address.
+        return {"page": f"/play?number={len(puzzles)}"}
+
+    @app.post("/fresh")
+    def fresh(wish: _Wish) -> dict[str, str]:
+        genre = find_genre(wish.genre)
+        size = board_near(genre.name, wish.side) if wish.side and genre.recipe else {}
+        url = fresh_puzzle(genre.name, {"difficulty": wish.difficulty, **size})
+        return {"page": "/play?" + urlencode({"puzzle": url, "difficulty": wish.difficulty})}
+
+    @app.post("/view")
+    def view(position: _Position) -> dict[str, Any]:
+        return game_of(position.source).view(position.moves, lit=position.lit, final=position.final)
+
+    @app.post("/hint")
+    def hint(position: _Position) -> dict[str, Any]:
+        return game_of(position.source).hint(position.moves)
+
+    @app.post("/file")
+    def file(position: _Position) -> dict[str, str]:
+        return {"text": game_of(position.source).pzprv3(position.moves)}
+
+    return app
+
+
+def example_of(genre: str) -> str:
+    found = find_genre(genre)
+    return f"{found.name}/{found.example}"
+
+
+@cache
+def _picture(genre: str) -> str:
+    """Its example solved, unless that is the only puzzle on offer."""
+    board = Board.load(example_of(genre))
+    return (board.solve().boards[0] if find_genre(genre).recipe else board).svg()
+
+
+pages.templates.globals["example_of"] = example_of
