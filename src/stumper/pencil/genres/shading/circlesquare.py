@@ -69,6 +69,7 @@ GENRE = Genre(
         thinned_by=(circle_colour,),
         density=0.25,
         symmetric=True,
+        side=8,
     ),
     example="5/5/b030f0010",
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from string import ascii_lowercase, ascii_uppercase
 
-from stumper.pencil.clues import UNKNOWN, numbers, plain
+from stumper.pencil.clues import Look, numbers, plain
 from stumper.pencil.constraints.connectivity import lowest
 from stumper.pencil.constraints.groups import no_group
 from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
@@ -19,7 +19,11 @@ from stumper.pencil.puzzle import Given, Puzzle
 from stumper.pencil.rules.diagonals import halo
 from stumper.pencil.rules.shading import dominoes
 
-LETTERS = {UNKNOWN: UNKNOWN, **dict(enumerate(ascii_uppercase + ascii_lowercase, 1))}
+LETTERS = ascii_uppercase + ascii_lowercase
+
+
+def lettered(clue: int | str) -> Look:
+    return plain(LETTERS[clue - 1] if isinstance(clue, int) else clue)
 
 
 def labels(p: Puzzle, fresh: Fresh) -> Constraints:
@@ -46,7 +50,7 @@ def one_letter(p: Puzzle) -> Constraints:
 
 @rule("Every region holds a letter, and all the copies of a letter are in one region.", "A region is cut off")
 def whole_regions(p: Puzzle) -> Constraints:
-    grid, lettered = p.grid, mask_of(p.numbers)
+    grid, named = p.grid, mask_of(p.numbers)
     copies = {letter: mask_of(cell for cell in p.numbers if p.numbers[cell] == letter) for letter in p.numbers.values()}
 
     def find(on: int, off: int, near: int) -> Faults:
@@ -54,7 +58,7 @@ def whole_regions(p: Puzzle) -> Constraints:
             wall = grid.grown(region) & on
             if apart := sum(cells for cells in copies.values() if 0 != cells & region != cells):
                 yield Fault(region | apart, wall)
-            elif region & off and not region & lettered:
+            elif region & off and not region & named:
                 yield Fault(region, wall, lowest(region & off))
 
     def suspects(on: int, off: int) -> Iterator[int]:
@@ -88,7 +92,7 @@ def needed(canvas: Canvas, shaded: int) -> int:
 
 
 def letters(canvas: Canvas, shaded: int, dice: Dice) -> Given:
-    regions = list(canvas.grid.groups(canvas.grid.mask & ~shaded))[: len(LETTERS) - 1]
+    regions = list(canvas.grid.groups(canvas.grid.mask & ~shaded))[: len(LETTERS)]
     return {
         "clues": {
             cell: letter
@@ -104,7 +108,7 @@ GENRE = Genre(
     title="Dominion",
     goal="Shade some cells, but none with a clue.",
     rules=(dominoes, one_letter, whole_regions),
-    clues=numbers(1, 52, lambda clue: plain(LETTERS[clue]), "? is an unshaded cell, and counts as no letter"),
+    clues=numbers(1, len(LETTERS), lettered, "? is an unshaded cell, and counts as no letter"),
     marks=SHADING,
     url=(Spaced(),),
     file=(CLUES, MARKS),

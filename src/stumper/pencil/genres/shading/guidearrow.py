@@ -4,7 +4,7 @@ from copy import copy
 from itertools import pairwise
 
 from stumper.pencil import symbols
-from stumper.pencil.clues import ARROWS, UNKNOWN, Clues, Look, decimal, hexadecimal, plain
+from stumper.pencil.clues import UNKNOWN, Clues, Look, decimal, hexadecimal, plain
 from stumper.pencil.constraints.connectivity import no_unshaded_ring
 from stumper.pencil.constraints.groups import shore
 from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
@@ -13,14 +13,15 @@ from stumper.pencil.genre import Genre, rule
 from stumper.pencil.grid import Grid, members
 from stumper.pencil.layers import SHADING
 from stumper.pencil.making.recipe import SIDES, Canvas, Dice, Recipe, lowest_roll
-from stumper.pencil.making.shadings import rescatter, scatter
+from stumper.pencil.making.shadings import blocks_in, rescatter, scatter
 from stumper.pencil.notation.codecs import Body, Fused
 from stumper.pencil.notation.sections import CLUES, MARKS, EdgeJottings, Sheet
 from stumper.pencil.puzzle import Given, Puzzle
 from stumper.pencil.rules.shading import no_unshaded_block, shaded_apart, unshaded_connected
 
 STAR = "*"
-LOOKS = {STAR: symbols.STAR, UNKNOWN: plain(UNKNOWN), **{way + 1: Look(ARROWS[way], arrow=way) for way in range(4)}}
+LOOKS: dict[int | str, Look] = {STAR: symbols.STAR, UNKNOWN: plain(UNKNOWN)}
+LOOKS |= enumerate(symbols.POINTING.values(), 1)
 
 
 def star(p: Puzzle) -> int:
@@ -122,7 +123,8 @@ def regrown(canvas: Canvas, shaded: int, cell: int) -> int | None:
 def maze(canvas: Canvas) -> int:
     grid, shaded = canvas.grid, scatter(canvas)
     while count := loops(grid, shaded):
-        other = rescatter(canvas, shaded, canvas.pick(grid.mask))
+        blocks = grid.grown(blocks_in(grid, grid.mask & ~shaded)) * canvas.rng.bits(1)
+        other = rescatter(canvas, shaded, canvas.pick(blocks or grid.mask))
         if not canvas.rng.bits(4 * max(0, loops(grid, other) - count)):
             shaded = other
     return shaded

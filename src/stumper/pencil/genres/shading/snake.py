@@ -33,7 +33,7 @@ def no_fork(p: Puzzle) -> Constraints:
     "The snake touches itself at a corner",
 )
 def no_touch(p: Puzzle) -> Constraints:
-    return no_checkerboard(p, Fresh(int))
+    return no_checkerboard(p, Fresh(int))  # It makes no variables.
 
 
 def two_ends(p: Puzzle, fresh: Fresh) -> Constraints:

@@ -1,10 +1,8 @@
 """Yin-Yang: two colours, each in one piece."""
 
-from collections.abc import Iterator
 from itertools import pairwise
 
-from stumper.pencil.constraints.connectivity import connected
-from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
+from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
 from stumper.pencil.constraints.terms import all_of, at_most, not_all
 from stumper.pencil.genre import Genre, rule
 from stumper.pencil.grid import Grid, mask_of
@@ -15,7 +13,7 @@ from stumper.pencil.notation.codecs import Packed
 from stumper.pencil.notation.sections import CLUES, FROM_ONE, Cells
 from stumper.pencil.puzzle import Given, Puzzle
 from stumper.pencil.rules.circles import BLACK, CIRCLES, WHITE
-from stumper.pencil.rules.numbers import all_filled
+from stumper.pencil.rules.numbers import all_filled, one_group
 
 
 def no_crossing(p: Puzzle, fresh: Fresh) -> Constraints:
@@ -28,28 +26,13 @@ def no_crossing(p: Puzzle, fresh: Fresh) -> Constraints:
         yield Holds(at_most(1, (all_of([holds(a, BLACK), holds(b, WHITE)]) for a, b in pairwise(frame))), frame)
 
 
-def in_one_piece(p: Puzzle, colour: str) -> Check:
-    """The check on shading, moved to the plane of this colour."""
-    check, shift = connected(p, shaded=True), p.marks.fact(0, p.marks.index[colour])
-
-    def find(on: int, off: int, near: int) -> Faults:
-        for fault in check.faults(on >> shift, off >> shift):
-            yield Fault(fault.where, fault.on << shift, fault.off << shift)
-
-    def suspects(on: int, off: int) -> Iterator[int]:
-        for literal in check.suspects(on >> shift, off >> shift) if check.suspects else ():
-            yield literal + shift if literal > 0 else literal - shift
-
-    return Check(find, suspects=suspects)
-
-
 @rule(
     "The circles of each colour form one group, joined through the sides of their cells.",
     "Some circles are cut off from the rest of their colour",
     lemmas=no_crossing,
 )
 def colour_connected(p: Puzzle) -> Constraints:
-    return (in_one_piece(p, colour) for colour in (WHITE, BLACK))
+    return (one_group(p, [colour]) for colour in range(2))
 
 
 @rule("No 2×2 block holds four circles of one colour.", "A 2×2 block is all of one colour")
