@@ -12,6 +12,8 @@ from stumper.pencil.making.tilings import walls
 from stumper.pencil.notation.codecs import label_cell
 from stumper.pencil.puzzle import Given
 
+TRIES = 8
+
 
 @lru_cache(maxsize=4096)
 def _can_flip(window: int, stride: int) -> bool:
@@ -108,12 +110,15 @@ def reroutes(allows: Callable[[Grid, int], bool]) -> Callable[[Canvas, int, int]
     """A change that turns over a few squares near each other. The lines may then cross, unless that is not allowed."""
 
     def change(canvas: Canvas, inside: int, cell: int) -> int | None:
-        grid, rng, flipped = canvas.grid, canvas.rng, 1 << cell
-        for _ in range(rng.below(3)):
-            cell = max(cell + grid.steps[rng.bits(2)] + grid.steps[rng.bits(2)] * rng.bits(1), 0)
-            flipped |= 1 << cell
-        flipped &= blocks_in(grid, grid.mask)
-        return inside ^ flipped if flipped and allows(grid, inside ^ flipped) else None
+        grid, rng = canvas.grid, canvas.rng
+        for _ in range(TRIES):
+            square, flipped = cell, 1 << cell
+            for _ in range(rng.below(3)):
+                square = max(square + grid.steps[rng.bits(2)] + grid.steps[rng.bits(2)] * rng.bits(1), 0)
+                flipped |= 1 << square
+            if (flipped := flipped & blocks_in(grid, grid.mask)) and allows(grid, inside ^ flipped):
+                return inside ^ flipped
+        return None
 
     return change
 
@@ -142,11 +147,11 @@ def shaded_among(grid: Grid, cells: int, dice: Dice, share: float) -> int:
     return shaded
 
 
-def stretches(grid: Grid, inside: int, dice: Dice, reach: int = 2) -> list[int]:
-    """The loop in order, cut before each cell whose roll is the lowest within this many steps."""
+def stretches(grid: Grid, inside: int, dice: Dice) -> list[int]:
+    """The loop in order, cut before each cell whose roll is the lowest within two steps."""
     cells = path(grid, inside)
     rolls, count = [(dice[cell], cell) for cell in cells * 3], len(cells)
-    cuts = [at for at in range(count) if rolls[at] == min(rolls[at + count - reach : at + count + reach + 1])]
+    cuts = [at for at in range(count) if rolls[at] == min(rolls[at + count - 2 : at + count + 3])]
     return [mask_of((cells * 2)[start:end]) for start, end in pairwise([*cuts, cuts[0] + count])]
 
 
@@ -166,16 +171,27 @@ def basins(grid: Grid, dice: Dice) -> list[int]:
     return annexed(grid, seeds, dice)
 
 
+def patchwork(grid: Grid, dice: Dice, counted: int) -> list[int]:
+    """Small rooms that tend to lie wholly in or out of the counted cells, as their numbers then say most."""
+    joins = {1: 0, grid.stride: 0}
+    for cell in grid.cells:
+        alike = [other for other in grid.neighbours[cell] if counted >> other & 1 == counted >> cell & 1]
+        other = min(alike if alike and dice[cell] % 8 else grid.neighbours[cell], key=dice.__getitem__)
+        joins[abs(other - cell)] |= 1 << min(cell, other)
+    return list(grid.parts(grid.mask, *joins.values()))
+
+
 def numbered_rooms(grid: Grid, rooms: list[int], counted: int) -> Given:
     clues = {label_cell(grid, list(members(room))): (room & counted).bit_count() for room in rooms}
     return {"walls": walls(grid, rooms), "clues": clues}
 
 
-def measured(grid: Grid, right: int, down: int, tinted: int) -> Given:
-    """The tint, and a number in every plain cell that the lines pass."""
+def measured(grid: Grid, right: int, down: int, tinted: int, dice: Dice) -> Given:
+    """The tint, and numbers in about half of each stretch of plain cells."""
     plain = (right | right << 1 | down | down << grid.stride) & ~tinted
     parts = grid.parts(plain, right & plain & plain >> 1, down & plain & plain >> grid.stride)
-    clues = {cell: part.bit_count() for part in parts for cell in members(part)}
+    ranked = [sorted(members(part), key=dice.__getitem__) for part in parts]
+    clues = {cell: len(cells) for cells in ranked for cell in cells[: 1 + len(cells) // 2]}
     return {"terrain": dict.fromkeys(members(tinted), True), "clues": clues}
 
 

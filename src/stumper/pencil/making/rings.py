@@ -22,6 +22,12 @@ def covered(rings: list[Ring]) -> int:
     return cells
 
 
+def crossing_merit(canvas: Canvas, rings: list[Ring]) -> int:
+    """A point for each crossing, up to one cell in six."""
+    corners, level, upright = (sum(ring[part] for ring in rings) for part in range(3))
+    return min((level & upright & ~corners).bit_count(), len(canvas.grid.cells) // 6)
+
+
 def _rings_at(grid: Grid, corner: int, free: int, rings: list[Ring]) -> Iterator[Ring]:
     level, upright = sum(ring.level for ring in rings), sum(ring.upright for ring in rings)
     across, along = (

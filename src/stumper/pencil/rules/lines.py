@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from stumper.pencil.clues import Clues, patches
+from stumper.pencil.clues import Clues, Look, patches
 from stumper.pencil.constraints.connectivity import linked
 from stumper.pencil.constraints.kinds import Constraint, Constraints, Fresh, Holds, Patterns, Table
 from stumper.pencil.constraints.paths import enclosed, linked_across
 from stumper.pencil.constraints.terms import FALSE, all_of, any_of, at_least, at_most, exactly, implies, not_all, same
-from stumper.pencil.drawing.shapes import CENTRE, HEADINGS, INK, Stroke
+from stumper.pencil.drawing.shapes import CENTRE, HEADINGS, INK, PAPER, Disc, Stroke
 from stumper.pencil.genre import rule
 from stumper.pencil.grid import DOWN, LEFT, RIGHT, UP
 from stumper.pencil.layers import EdgeLayer
@@ -22,6 +22,11 @@ _NO_BRANCH = Patterns(4, lambda drawn: sum(drawn) != 3)
 
 def blocked(in_file: str) -> Clues:
     return patches(BLOCK, "[] is a blocked cell", in_file, hole=True)
+
+
+def over_line(number: int | str) -> Look:
+    """A number that a line may pass under."""
+    return Look(str(number), str(number), shapes=(Disc(CENTRE, 0.3, PAPER),))
 
 
 def pipe(ways: Iterable[int]) -> tuple[Stroke, ...]:

@@ -43,7 +43,7 @@ GENRE = Genre(
     settled=lambda p: (0, p.edges.joining(p.walls)),
     paper="dashed",
     recipe=Recipe(
-        start=tour, merit=slipperiness, sweeps=100, change=reroutes(is_tour), given=ice_and_walls, even=True, side=8
+        start=tour, merit=slipperiness, sweeps=20, change=reroutes(is_tour), given=ice_and_walls, even=True, side=8
     ),
     example="5/4/0kh80280c00",
 )

@@ -2,12 +2,12 @@
 
 from itertools import pairwise
 
-from stumper.pencil.constraints.kinds import Constraints, Holds
+from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
 from stumper.pencil.constraints.terms import exactly
 from stumper.pencil.genre import Genre, rule
-from stumper.pencil.grid import mask_of, members
+from stumper.pencil.grid import Grid, mask_of, members
 from stumper.pencil.layers import LOOP
-from stumper.pencil.making.loops import is_plain_loop, length, loop, missed, reroutes, stretches
+from stumper.pencil.making.loops import is_plain_loop, missed, path, reroutes, tour
 from stumper.pencil.making.recipe import Canvas, Dice, Recipe
 from stumper.pencil.making.tilings import walls
 from stumper.pencil.notation.codecs import Omissible, Packed, Walls
@@ -16,24 +16,37 @@ from stumper.pencil.puzzle import Given, Puzzle, rooms_within
 from stumper.pencil.rules.lines import LOOP_GOAL, SINGLE_LOOP, blocked, every_open_cell
 
 
+def open_rooms(p: Puzzle) -> list[list[int]]:
+    blocked_pairs = (pair for pair in p.grid.pairs if mask_of(pair) & p.clued)
+    return [room for room in rooms_within(p.grid, [*p.walls, *blocked_pairs]) if room[0] not in p.clues]
+
+
+def steps_within(p: Puzzle, fresh: Fresh) -> Constraints:
+    for room in open_rooms(p):
+        yield Holds(exactly(len(room) - 2, members(p.edges.inside(mask_of(room)) & ~p.edges.joining(p.walls))), room)
+
+
 @rule(
     "The loop visits each room exactly twice, so it crosses the room's walls four times. "
     "Blocked cells belong to no room, and part rooms as walls do.",
     "The loop visits a room too often or too seldom",
+    lemmas=steps_within,
 )
 def two_visits(p: Puzzle) -> Constraints:
-    blocked_pairs = (pair for pair in p.grid.pairs if mask_of(pair) & p.clued)
-    for room in rooms_within(p.grid, [*p.walls, *blocked_pairs]):
-        if room[0] not in p.clues:
-            pairs = ((cell, other) for cell in room for other in p.grid.neighbours[cell])
-            yield Holds(
-                exactly(4, (p.edges.between(*pair) for pair in pairs if (min(pair), max(pair)) in p.walls)), room
-            )
+    for room in open_rooms(p):
+        pairs = ((cell, other) for cell in room for other in p.grid.neighbours[cell])
+        yield Holds(exactly(4, (p.edges.between(*pair) for pair in pairs if (min(pair), max(pair)) in p.walls)), room)
+
+
+def is_plain_tour(grid: Grid, inside: int) -> bool:
+    return not missed(grid, inside) and is_plain_loop(grid, inside)
 
 
 def paired_rooms(canvas: Canvas, inside: int, dice: Dice) -> Given:
     """The loop is cut into stretches, and a room is two that touch but do not follow each other."""
-    grid, parts = canvas.grid, stretches(canvas.grid, inside, dice, reach=1)
+    grid, parts = canvas.grid, [0]
+    for cell in path(grid, inside):
+        parts[-1:] = [parts[-1], 1 << cell] if parts[-1] and dice[cell] % 3 else [parts[-1] | 1 << cell]
     partner: dict[int, int] = {}
     for index in sorted(range(len(parts)), key=lambda each: dice[parts[each].bit_length() - 1]):
         around = grid.grown(parts[index])
@@ -47,11 +60,7 @@ def paired_rooms(canvas: Canvas, inside: int, dice: Dice) -> Given:
     for index, part in enumerate(parts if partner else ()):
         last = index if index in partner else last
         rooms[min(last, partner[last])] |= part
-    rest = missed(grid, inside)
-    return {
-        "walls": walls(grid, [*rooms.values(), rest] if partner else [grid.mask]),
-        "clues": dict.fromkeys(members(rest), True),
-    }
+    return {"walls": walls(grid, rooms.values() or [grid.mask])}
 
 
 GENRE = Genre(
@@ -65,13 +74,7 @@ GENRE = Genre(
     file=(Rooms(), CLUES, Lines(), Jottings("0")),
     file_version="pzprv3.2",
     paper="dashed",
-    recipe=Recipe(
-        start=loop,
-        merit=lambda canvas, inside: 3 * length(canvas, inside),
-        sweeps=30,
-        change=reroutes(is_plain_loop),
-        given=paired_rooms,
-        side=8,
-    ),
+    recipe=Recipe(start=tour, sweeps=25, change=reroutes(is_plain_tour), given=paired_rooms, even=True, side=8),
+    rounds=(3, 5),
     example="5/5/gbp2j990g0900",
 )

@@ -14,7 +14,7 @@ from stumper.pencil.making.loops import loop, measured, sides
 from stumper.pencil.making.recipe import Canvas, Dice, Recipe
 from stumper.pencil.making.shadings import blocks_in
 from stumper.pencil.puzzle import Given, Puzzle
-from stumper.pencil.rules.lines import every_clue, full_loop, no_loose_end, unbranched
+from stumper.pencil.rules.lines import every_clue, full_loop, no_loose_end, over_line, unbranched
 from stumper.pencil.rules.walks import WALK_FILE, WALK_URL, numbers_on_tint, walk_length
 
 WALK_LENGTH = walk_length("forest")
@@ -69,7 +69,7 @@ def spread(canvas: Canvas, network: Network) -> int:
 def wooded(canvas: Canvas, network: Network, dice: Dice) -> Given:
     grid, (up, down, left, right) = canvas.grid, network.lines(canvas.grid)
     spare = mask_of(cell for cell in members(grid.mask & ~(up | down | left | right)) if dice[cell] % 2)
-    return measured(grid, right, down, network.forks(grid) | spare)
+    return measured(grid, right, down, network.forks(grid) | spare, dice)
 
 
 GENRE = Genre(
@@ -85,7 +85,7 @@ GENRE = Genre(
         WALK_LENGTH,
         replace(full_loop, text="A line passes through every cell.", fault="No line passes a cell"),
     ),
-    clues=numbers(1),
+    clues=numbers(1, look=over_line),
     layers={"terrain": patches(Look("F", wash=GRASS), "F is forest")},
     edges=LINES,
     url=WALK_URL,

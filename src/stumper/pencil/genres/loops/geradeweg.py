@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from stumper.pencil.clues import circled, numbers
+from stumper.pencil.clues import UNKNOWN, circled, numbers
 from stumper.pencil.constraints.kinds import Constraints, Holds
 from stumper.pencil.constraints.paths import straight_run
 from stumper.pencil.constraints.terms import all_of, any_of, implies
@@ -25,7 +25,8 @@ def run_length(p: Puzzle) -> Constraints:
     for (cell, number), (back, forth) in product(p.numbers.items(), (ACROSS[UP], ACROSS[LEFT])):
         starts = [cell, *p.grid.ray(cell, back)][: number + 1]
         runs = (all_of([-p.edges.at(start, back), straight_run(p, start, forth, number)]) for start in starts)
-        yield Holds(implies(any_of([p.edges.at(cell, back), p.edges.at(cell, forth)]), any_of(runs)), [cell])
+        if number:
+            yield Holds(implies(any_of([p.edges.at(cell, back), p.edges.at(cell, forth)]), any_of(runs)), [cell])
 
 
 @rule(
@@ -34,7 +35,8 @@ def run_length(p: Puzzle) -> Constraints:
 )
 def equal_runs(p: Puzzle) -> Constraints:
     lengths = range(1, min(p.grid.width, p.grid.height))
-    for cell, *ways in product(sorted(p.clues.keys() - p.numbers.keys()), ACROSS[UP], ACROSS[LEFT]):
+    bare = [cell for cell in p.clues if not p.numbers.get(cell)]  # puzz.link reads a 0 as no number.
+    for cell, *ways in product(bare, ACROSS[UP], ACROSS[LEFT]):
         alike = (all_of(straight_run(p, cell, way, length) for way in ways) for length in lengths)
         yield Holds(implies(all_of(p.edges.at(cell, way) for way in ways), any_of(alike)), [cell])
 
@@ -58,7 +60,9 @@ GENRE = Genre(
     title="Geradeweg",
     goal=LOOP_GOAL,
     rules=(*SINGLE_LOOP, every_clue, run_length, equal_runs, full_loop),
-    clues=numbers(1, look=circled, legend="(3) is a circle with a number, and () is one without"),
+    clues=numbers(
+        0, look=lambda clue: circled(clue or UNKNOWN), legend="(3) is a circle with a number, and () is one without"
+    ),
     edges=LOOP,
     url=(Spaced(),),
     file=(CLUES, Lines()),

@@ -5,9 +5,9 @@ from stumper.pencil.constraints.kinds import Constraints, Holds
 from stumper.pencil.constraints.terms import exactly
 from stumper.pencil.genre import Genre, rule
 from stumper.pencil.layers import LINES
-from stumper.pencil.making.loops import basins, numbered_rooms
+from stumper.pencil.making.loops import numbered_rooms, patchwork
 from stumper.pencil.making.recipe import Canvas, Dice, Recipe
-from stumper.pencil.making.rings import Ring, covered, relaid, with_rings
+from stumper.pencil.making.rings import Ring, covered, crossing_merit, relaid, with_rings
 from stumper.pencil.notation.codecs import Spaced, Walls
 from stumper.pencil.notation.sections import ROOM_CLUES, Jottings, Lines, Rooms
 from stumper.pencil.puzzle import Given, Puzzle
@@ -22,12 +22,12 @@ def visit_count(p: Puzzle) -> Constraints:
 
 
 def counted_rooms(canvas: Canvas, rings: list[Ring], dice: Dice) -> Given:
-    return numbered_rooms(canvas.grid, basins(canvas.grid, dice), covered(rings))
+    return numbered_rooms(canvas.grid, patchwork(canvas.grid, dice, covered(rings)), covered(rings))
 
 
 def spread(canvas: Canvas, rings: list[Ring]) -> int:
-    """The loops should leave about a quarter of the cells free."""
-    return -abs(covered(rings).bit_count() - 3 * len(canvas.grid.cells) // 4) // 2
+    """The loops should leave about a quarter of the cells free, and cross."""
+    return crossing_merit(canvas, rings) - abs(covered(rings).bit_count() - 3 * len(canvas.grid.cells) // 4) // 2
 
 
 GENRE = Genre(

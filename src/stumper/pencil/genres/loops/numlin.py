@@ -15,7 +15,7 @@ from stumper.pencil.making.tilings import room_at
 from stumper.pencil.notation.codecs import Spaced
 from stumper.pencil.notation.sections import CLUES, Lines
 from stumper.pencil.puzzle import Given, Puzzle
-from stumper.pencil.rules.lines import passes_through, unbranched
+from stumper.pencil.rules.lines import over_line, passes_through, unbranched
 
 
 def same_colour(p: Puzzle, fresh: Fresh) -> Constraints:
@@ -94,7 +94,7 @@ GENRE = Genre(
     goal="Join the numbers in pairs, with lines that move between the centres of cells that share a side. "
     "Cells may be left empty.",
     rules=(no_branch, one_end, no_loose_end, equal_ends, no_ring),
-    clues=numbers(0, legend="? pairs with another ?, as if it were a number"),
+    clues=numbers(0, look=over_line, legend="? pairs with another ?, as if it were a number"),
     edges=LINES,
     url=(Spaced(),),
     file=(CLUES, Lines()),

@@ -7,7 +7,7 @@ from stumper.pencil.genre import Genre
 from stumper.pencil.grid import members
 from stumper.pencil.layers import LINES
 from stumper.pencil.making.recipe import Canvas, Dice, Recipe
-from stumper.pencil.making.rings import Ring, covered, relaid, with_rings
+from stumper.pencil.making.rings import Ring, covered, crossing_merit, relaid, with_rings
 from stumper.pencil.notation.codecs import Body
 from stumper.pencil.notation.sections import Layer, Lines
 from stumper.pencil.pieces import BASE_36
@@ -34,6 +34,10 @@ class Gaps:
         return "".join("." * (gap // 36) + BASE_36[gap % 36] for gap in gaps) + "." * (last // 36)
 
 
+def tangle(canvas: Canvas, rings: list[Ring]) -> int:
+    return covered(rings).bit_count() + 2 * crossing_merit(canvas, rings)
+
+
 def blocks(canvas: Canvas, rings: list[Ring], dice: Dice) -> Given:
     return {"clues": dict.fromkeys(members(canvas.grid.mask & ~covered(rings)), True)}
 
@@ -53,7 +57,7 @@ GENRE = Genre(
     paper="dashed",
     recipe=Recipe(
         start=with_rings,
-        merit=lambda canvas, rings: covered(rings).bit_count(),
+        merit=tangle,
         sweeps=3,
         change=relaid,
         given=blocks,

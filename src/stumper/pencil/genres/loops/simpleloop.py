@@ -3,7 +3,7 @@
 from stumper.pencil.genre import Genre
 from stumper.pencil.grid import members
 from stumper.pencil.layers import LOOP
-from stumper.pencil.making.loops import bend_loop, loop, missed, misses_share
+from stumper.pencil.making.loops import is_plain_loop, missed, misses_share, reroutes, tour
 from stumper.pencil.making.recipe import Canvas, Dice, Recipe
 from stumper.pencil.notation.codecs import Omissible, Packed
 from stumper.pencil.notation.sections import CLUES, Lines
@@ -25,6 +25,12 @@ GENRE = Genre(
     url=(Omissible(Packed("clues", (True,), 5)),),
     file=(CLUES, Lines()),
     paper="dashed",
-    recipe=Recipe(start=loop, merit=misses_share(0.13), sweeps=30, change=bend_loop, given=blocks),
+    recipe=Recipe(
+        start=tour,
+        merit=lambda canvas, inside: 3 * misses_share(0.14)(canvas, inside),
+        sweeps=20,
+        change=reroutes(is_plain_loop),
+        given=blocks,
+    ),
     example="5/5/h42ig",
 )

@@ -52,14 +52,12 @@ def along_gates(p: Puzzle) -> tuple[int, int]:
 
 def gates_passed(p: Puzzle, fresh: Fresh) -> Constraints:
     """The line carries a count of the gates behind it, which goes up by one at each."""
-    gates, numbers, origin = gates_in(p.grid, p.clues), gate_numbers(p.grid, p.clues), start(p)
+    gates, origin = gates_in(p.grid, p.clues), start(p)
     owner = {cell: gate.cells[0] for gate in gates for cell in gate.cells} | {origin: origin}
 
     def node(cell: int, step: int) -> tuple[int, int]:
         return (owner[cell], step) if cell in owner else (cell, 0)
 
-    if not numbers:
-        return
     pairs = ((a, b, p.edges.between(a, b)) for a, b in p.grid.pairs)
     joins = [(node(a, b - a), node(b, a - b), edge, a) for a, b, edge in pairs if edge != FALSE]
     lemmas, has = dyed(fresh, range(len(gates) + 1), joins, {})
@@ -72,7 +70,7 @@ def gates_passed(p: Puzzle, fresh: Fresh) -> Constraints:
         ways = (all_of([p.edges.at(origin, way), count(origin, way, passed)]) for way in DIRECTIONS)
         yield Holds(any_of(ways), [origin])
     turns = range(1, len(gates) + 1)
-    is_nth = {(gate, nth): fresh() if numbers.get(gate, nth) == nth else FALSE for gate in gates for nth in turns}
+    is_nth = {(gate, nth): fresh((gate, nth)) for gate in gates for nth in turns}
     for nth in turns:
         yield Holds(exactly(1, (is_nth[gate, nth] for gate in gates)), [origin])
     for gate in gates:
@@ -89,12 +87,20 @@ def gates_passed(p: Puzzle, fresh: Fresh) -> Constraints:
         yield Holds(all_of(terms), gate.cells)
 
 
+def own_turns(p: Puzzle, fresh: Fresh) -> Constraints:
+    return (Holds(fresh((gate, nth)), gate.cells) for gate, nth in gate_numbers(p.grid, p.clues).items())
+
+
 @rule("The loop passes through the start.", "The loop misses the start")
 def through_start(p: Puzzle) -> Constraints:
     yield Holds(at_least(2, p.edges.around(start(p))), [start(p)])
 
 
-@rule("It crosses every gate exactly once, straight through one of its cells.", "A gate is missed, or crossed twice")
+@rule(
+    "It crosses every gate exactly once, straight through one of its cells.",
+    "A gate is missed, or crossed twice",
+    lemmas=gates_passed,
+)
 def every_gate(p: Puzzle) -> Constraints:
     return (Holds(exactly(1, map(p.edges.visits, gate.cells)), gate.cells) for gate in gates_in(p.grid, p.clues))
 
@@ -105,7 +111,7 @@ def every_gate(p: Puzzle) -> Constraints:
     "In one of the two directions from the start, gate 1 is the first that the loop crosses, gate 2 the second, "
     "and so on. Gates without a number take the other turns.",
     "The gates come in the wrong order",
-    lemmas=gates_passed,
+    lemmas=own_turns,
 )
 def gate_order(p: Puzzle) -> Constraints:
     gates, numbered = gates_in(p.grid, p.clues), gate_numbers(p.grid, p.clues)
@@ -149,7 +155,11 @@ def course(canvas: Canvas, inside: int, dice: Dice) -> Given:
     clues: dict[int, Pointer | str] = {road[origin]: START}
     for before, cell in pairwise(road[origin:] + road[:origin]):
         kind = UPRIGHT if abs(cell - before) == 1 else LEVEL
-        if not sites >> cell & 1 or any(clues.get(each) in ALONG for each in grid.neighbours[cell]):
+        if (
+            not sites >> cell & 1
+            or not dice[cell] % 3
+            or any(clues.get(each) in ALONG for each in grid.neighbours[cell])
+        ):
             continue
         clues[cell], passed = kind, passed + 1
         for way in ALONG[kind]:
@@ -162,9 +172,14 @@ def course(canvas: Canvas, inside: int, dice: Dice) -> Given:
                 and dice[post] % 4
             ):
                 clues[post], post = kind, post + step
-            if rest >> post & 1 and clues.get(post, PLAIN_BLOCK) == PLAIN_BLOCK:
-                clues[post] = PLAIN_BLOCK if dice[cell] % 3 else Pointer(way ^ 1, passed)
-    return {"clues": {cell: PLAIN_BLOCK for cell in members(rest) if dice[cell] % 5 < 2} | clues}
+            if rest >> post & 1 and post not in clues:
+                clues[post] = Pointer(way ^ 1, passed)
+    return {"clues": dict.fromkeys(members(rest), PLAIN_BLOCK) | clues}
+
+
+def unmarked(clue: Pointer | str) -> Pointer | str | None:
+    """Gates stay, and so do the blocks at their ends, which are the ones that begin with a number."""
+    return clue if isinstance(clue, str) else None if clue == PLAIN_BLOCK else PLAIN_BLOCK
 
 
 GENRE = Genre(
@@ -187,6 +202,17 @@ GENRE = Genre(
     file_version="pzprv3.3",
     settled=along_gates,
     objection=objection,
-    recipe=Recipe(start=loop, merit=roominess, sweeps=30, change=bend_loop, given=course, side=8),
+    recipe=Recipe(
+        start=loop,
+        merit=roominess,
+        sweeps=30,
+        change=bend_loop,
+        given=course,
+        thinned_by=(gate_order,),
+        blank=unmarked,
+        density=0.12,
+        side=8,
+    ),
+    rounds=(1, 3),  # The count of gates travels far in one round.
     example="d/5/5/83141362431411611g0231j/20",
 )

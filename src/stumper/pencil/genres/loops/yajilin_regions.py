@@ -4,9 +4,18 @@ from dataclasses import replace
 
 from stumper.pencil.clues import in_corner, numbers
 from stumper.pencil.genre import Genre
-from stumper.pencil.grid import Grid
+from stumper.pencil.grid import Grid, members
 from stumper.pencil.layers import LOOP, SHADING_OVER_CLUES
-from stumper.pencil.making.loops import basins, is_plain_loop, missed, misses_share, numbered_rooms, reroutes, tour
+from stumper.pencil.making.loops import (
+    annexed,
+    basins,
+    is_plain_loop,
+    missed,
+    misses_share,
+    numbered_rooms,
+    reroutes,
+    tour,
+)
 from stumper.pencil.making.recipe import Canvas, Dice, Recipe
 from stumper.pencil.making.shadings import beside
 from stumper.pencil.notation.codecs import Spaced, Walls
@@ -23,7 +32,14 @@ def misses_apart(grid: Grid, inside: int) -> bool:
 
 
 def counted_rooms(canvas: Canvas, inside: int, dice: Dice) -> Given:
-    return numbered_rooms(canvas.grid, basins(canvas.grid, dice), missed(canvas.grid, inside))
+    """A number says most in a room that is crowded with shaded cells, or has none. So they gather round hubs."""
+    grid, shaded, hubs = canvas.grid, missed(canvas.grid, inside), dict[int, int]()
+    for cell in members(shaded):
+        hub = max(grid.neighbours[cell], key=lambda each: ((grid.grown(1 << each) & shaded).bit_count(), dice[each]))
+        hubs[hub] = hubs.get(hub, 1 << hub) | 1 << cell
+    rest = grid.mask & ~sum(hubs.values())
+    bare = [room for basin in basins(grid, dice) for room in grid.groups(basin & rest) if room.bit_count() > 1]
+    return numbered_rooms(grid, annexed(grid, [*hubs.values(), *bare], dice), shaded)
 
 
 GENRE = Genre(
@@ -48,7 +64,7 @@ GENRE = Genre(
     recipe=Recipe(
         start=tour,
         merit=lambda canvas, inside: 2 * misses_share(0.2)(canvas, inside),
-        sweeps=100,
+        sweeps=20,
         change=reroutes(misses_apart),
         given=counted_rooms,
         thinned_by=(room_count,),
