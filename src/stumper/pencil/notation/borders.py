@@ -13,17 +13,16 @@ from stumper.pencil.puzzle import Puzzle
 from stumper.pencil.symbols import BLOCK
 
 HOLE = "hole"
-HOLE_LOOK = BLOCK._replace(token="#")
 
 
-def with_holes(clues: Clues, url: str, file: str = "*") -> Clues:
+def with_holes(clues: Clues, url: str) -> Clues:
     """These clues, or a hole in the board."""
     return replace(
         clues,
         values=[*clues.values, HOLE],
         url=lambda clue: url if clue == HOLE else clues.url(clue),
-        file=lambda clue: file if clue == HOLE else clues.file(clue),
-        look=lambda clue: HOLE_LOOK if clue == HOLE else clues.look(clue),
+        file=lambda clue: "*" if clue == HOLE else clues.file(clue),
+        look=lambda clue: BLOCK._replace(token="#") if clue == HOLE else clues.look(clue),
         legend="; ".join(filter(None, [clues.legend, "# is a hole, which belongs to no region"])),
         hole=lambda clue: clue == HOLE,
     )

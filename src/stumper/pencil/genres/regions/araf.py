@@ -94,7 +94,7 @@ def bounds(canvas: Canvas, pieces: list[int], dice: Dice) -> Given:
     clues = {}
     for cells in pieces:
         for cell, sign in zip(sorted(members(cells), key=dice.__getitem__), (-1, 1), strict=False):
-            clues[cell] = cells.bit_count() + sign * (1 + (dice[cell] % 4 == 0))
+            clues[cell] = cells.bit_count() + sign * (1 + (dice[cell] % 8 == 0))
     return {"clues": clues}
 
 
@@ -108,6 +108,7 @@ GENRE = Genre(
     url=(Spaced(),),
     file=(CLUES, Lines()),
     paper="dashed",
-    recipe=Recipe(start=lambda canvas: tile(canvas, piece), change=retile(piece), given=bounds, side=7),
+    recipe=Recipe(start=lambda canvas: tile(canvas, piece), change=retile(piece), given=bounds, side=6),
+    rounds=(3, 8),
     example="4/4/5g4h32g4i74g2",
 )

@@ -13,7 +13,7 @@ from stumper.pencil.grid import DIRECTIONS, DOWN, LEFT, RIGHT, UP, Grid, mask_of
 from stumper.pencil.layers import BORDERS
 from stumper.pencil.making.recipe import Canvas, Dice, Recipe, lowest_roll
 from stumper.pencil.making.tilings import blob, retile, tile
-from stumper.pencil.notation.borders import HOLE, Spelled, with_holes
+from stumper.pencil.notation.borders import Spelled
 from stumper.pencil.notation.codecs import Body, Spaced
 from stumper.pencil.notation.sections import Lines
 from stumper.pencil.puzzle import Given, Puzzle
@@ -40,7 +40,7 @@ def counts(p: Puzzle, cell: int) -> Iterator[tuple[int, int]]:
 
 def owners(p: Puzzle, fresh: Fresh) -> Constraints:
     regions = []
-    for cell in members(p.clued & ~p.holes):
+    for cell in p.clues:
         within = p.grid.mask
         for way, count in counts(p, cell):
             within &= ~beyond(p.grid, cell, way, count)
@@ -76,18 +76,14 @@ class Compasses(Spaced):
         clues, cells, index = body.given.setdefault("clues", {}), body.grid.cells, 0
         while index < len(cells):
             mark, wanted = body.url[body.position : body.end][:1], f"the clue at {body.grid.name(cells[index])}"
-            if mark == "_":
-                clues[cells[index]] = body.take({mark: HOLE}, wanted)
-            elif "g" <= mark <= "z":
+            if "g" <= mark <= "z":
                 index += body.take({mark: ord(mark) - ord("g")}, wanted)
             else:
                 clues[cells[index]] = tuple(body.take(COUNTS.from_url, wanted) for _ in DIRECTIONS)
             index += 1
 
 
-def from_file(token: str) -> Compass | str:
-    if token == "#":
-        return HOLE
+def from_file(token: str) -> Compass:
     given = dict(zip(IN_FILE, map(int, token.split(",")), strict=True))
     return tuple(UNKNOWN if given[way] < 0 else given[way] for way in DIRECTIONS)
 
@@ -118,11 +114,12 @@ GENRE = Genre(
     title="Compass",
     goal="Draw borders to divide the grid into regions.",
     rules=(one_clue, side_counts, no_stray_border),
-    clues=with_holes(CLUES, "_", "#"),
+    clues=CLUES,
     edges=BORDERS,
     url=(Compasses(),),
-    file=(Spelled(r"#|((-1|[0-3]?[0-9]{1,3})(,(?!$)|$)){4}", from_file, "2,-1,0,3"), Lines()),
+    file=(Spelled(r"((-1|[0-3]?[0-9]{1,3})(,(?!$)|$)){4}", from_file, "2,-1,0,3"), Lines()),
     paper="dashed",
     recipe=Recipe(start=lambda canvas: tile(canvas, piece), change=retile(piece), given=compasses, side=7),
+    rounds=(3, 8),
     example="4/4/l21.2g30.11.13l",
 )

@@ -139,6 +139,7 @@ GENRE = Genre(
         given=filled,
         thinned_by=(region_size,),
         density=0.42,
+        side=9,
     ),
     example="4/4/g4i4k613g2",
 )

@@ -45,7 +45,9 @@ GENRE = Genre(
     url=(Spaced("a", "z"),),
     file=(CLUES, Lines(framed=True)),
     paper="dashed",
-    recipe=Recipe(start=lambda canvas: tile(canvas, piece, agrees=differs), change=retile(piece, differs), given=holes),
-    rounds=(1, 3),
+    recipe=Recipe(
+        start=lambda canvas: tile(canvas, piece, agrees=differs), change=retile(piece, differs), given=holes, side=7
+    ),
+    rounds=(1, 2),
     example="4/4/b7b7b7b7d",
 )

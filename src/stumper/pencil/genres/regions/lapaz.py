@@ -57,7 +57,7 @@ def with_borders(p: Puzzle, on: int, off: int) -> tuple[int, int]:
 
 def piece(canvas: Canvas, cell: int, free: int) -> int:
     """A piece of one cell is shaded."""
-    return blob(canvas, cell, free, 2 if canvas.rng.bits(2) else 1)
+    return blob(canvas, cell, free, 2 if canvas.rng.below(3) else 1)
 
 
 def apart(grid: Grid, cells: int, others: list[int]) -> bool:

@@ -1,9 +1,9 @@
 """NIKOJI: equal letters mark equal regions."""
 
+from collections import Counter
 from collections.abc import Callable
 from itertools import combinations
 from string import ascii_lowercase, ascii_uppercase
-from typing import NamedTuple
 
 from stumper.pencil.clues import Clues, Look, hexadecimal
 from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
@@ -14,7 +14,7 @@ from stumper.pencil.genre import Genre, rule
 from stumper.pencil.grid import members, orientations
 from stumper.pencil.layers import BORDERS
 from stumper.pencil.making.recipe import Canvas, Dice, Recipe, lowest_roll
-from stumper.pencil.making.tilings import blob, tile
+from stumper.pencil.making.tilings import blob
 from stumper.pencil.notation.codecs import Spaced
 from stumper.pencil.notation.sections import CLUES, Lines
 from stumper.pencil.puzzle import Given, Puzzle
@@ -86,37 +86,35 @@ def unlike_letters(p: Puzzle) -> Constraints:
     yield no_two(p, lambda a, b, first, second: p.clues[a] != p.clues[b] and congruent(p.grid, first, second))
 
 
-class Planted(NamedTuple):
-    palette: list[int]
-    """A shape for each letter, as the cells that follow its first."""
-    pieces: list[int]
+def filled(canvas: Canvas, pieces: list[int]) -> list[int]:
+    """Most new pieces copy one that is there already, and none is another turned round."""
+    grid, rng = canvas.grid, canvas.rng
+    while free := grid.mask & ~sum(pieces):
+        first = free & -free
+        known = {each // (each & -each) * first: each for each in pieces}
+        fitting = [each for each in known if each != first and not each & ~free]
+        piece = blob(canvas, first.bit_length() - 1, free, rng.between(2, 6))
+        is_new = not any(congruent(grid, piece, each) for each in known.values())
+        pieces = [*pieces, piece if is_new and not (fitting and rng.bits(3)) else rng.choice(fitting or [first])]
+    return pieces
 
 
-def filled(canvas: Canvas, palette: list[int], pieces: list[int]) -> Planted:
-    def piece(canvas: Canvas, cell: int, free: int) -> int:
-        fitting = [each << cell for each in palette if not each << cell & ~free]
-        return max(canvas.rng.choice(fitting), canvas.rng.choice(fitting[1:] or fitting), key=int.bit_count)
-
-    return Planted(palette, tile(canvas, piece, pieces, lambda *_: True))
+def merit(canvas: Canvas, pieces: list[int]) -> int:
+    uses = Counter(each // (each & -each) for each in pieces)
+    return -2 * list(uses.values()).count(1) - 3 * max(uses[1], 2) - uses[3] - uses[1 | 1 << canvas.grid.stride]
 
 
-def planted(canvas: Canvas) -> Planted:
-    grid, shapes = canvas.grid, list[int]()
-    for size in (1, 2, 3, 4, 3, 5, 4, 4, 5, 5, 6, 6, 6)[: 2 + len(grid.cells) // 7]:
-        cells = blob(canvas, canvas.pick(grid.mask), grid.mask, size)
-        if not any(congruent(grid, cells, each) for each in shapes):
-            shapes.append(cells)
-    return filled(canvas, [each // (each & -each) for each in shapes], [])
+def changed(canvas: Canvas, pieces: list[int], cell: int) -> list[int] | None:
+    """Single cells make a puzzle easy to prove, so the search would drift toward them."""
+    new = filled(canvas, [each for each in pieces if not each & canvas.grid.grown(1 << cell)])
+    before, after = ([each.bit_count() for each in division].count(1) for division in (pieces, new))
+    return new if after <= max(before, len(canvas.grid.cells) // 12) else None
 
 
-def changed(canvas: Canvas, shape: Planted, cell: int) -> Planted:
-    return filled(canvas, shape.palette, [each for each in shape.pieces if not each & canvas.grid.grown(1 << cell)])
-
-
-def letters(canvas: Canvas, shape: Planted, dice: Dice) -> Given:
+def letters(canvas: Canvas, pieces: list[int], dice: Dice) -> Given:
     marks: dict[int, tuple[int, int]] = {}
     clues = {}
-    for piece in sorted(shape.pieces):
+    for piece in sorted(pieces):
         first = next(members(piece))
         letter, step = marks.setdefault(piece >> first, (len(marks) + 1, lowest_roll(dice, piece) - first))
         clues[first + step] = letter
@@ -134,7 +132,7 @@ GENRE = Genre(
     file=(CLUES, Lines()),
     paper="dashed",
     recipe=Recipe(
-        start=planted, change=changed, merit=lambda _, shape: -len(shape.pieces), sweeps=4, given=letters, side=8
+        start=lambda canvas: filled(canvas, []), change=changed, merit=merit, sweeps=6, given=letters, side=8
     ),
     rounds=(1, 2),
     example="4/4/1i1g232h21g32",

@@ -143,13 +143,12 @@ def line_length(p: Puzzle) -> Constraints:
 
 
 def with_tips(p: Puzzle, on: int, off: int) -> tuple[int, int]:
-    """A line that a body points at starts at its tip, and there is a body behind every tip."""
-    marks, grid, lined = p.marks, p.grid, p.edges.touched(on)
-    for found, added, sign, within in ((0, TIP, 1, lined), (TIP, 0, -1, grid.mask)):
-        for way, step in enumerate(grid.steps):
-            for cell in (each + sign * step for each in members(marks.plane(on, found + way))):
-                if within >> cell & 1 and marks.value(on, cell) is None:
-                    on, off = on | 1 << marks.fact(cell, added + way), off | marks.stack << cell
+    """A line that a body points at starts at its tip."""
+    marks, lined = p.marks, p.edges.touched(on)
+    for way, step in enumerate(p.grid.steps):
+        for cell in (each + step for each in members(marks.plane(on, way))):
+            if lined >> cell & 1 and marks.value(on | p.printed, cell) is None:
+                on, off = on | 1 << marks.fact(cell, TIP + way), off | marks.stack << cell
     return on, off & ~on
 
 
