@@ -82,6 +82,19 @@ def test_a_grid_may_keep_the_notes_under_the_board():
     )
 
 
+@pytest.mark.parametrize(
+    ("url", "grid", "outcome"),
+    [
+        ("akari/3/1/b", "# * X", "correct"),
+        ("akari/3/1/b", "[1] * #", "wrong"),
+        ("nurikabe/3/1/2h", "2 - #", "correct"),
+        ("nurikabe/3/1/2h", "# . #", "wrong"),
+    ],
+)
+def test_a_grid_may_write_a_block_as_a_hash_but_may_not_shade_a_clue(url, grid, outcome):
+    assert check(puzzle_item(puzzle_at(url)), f"<answer>\n{grid}\n</answer>").outcome == outcome
+
+
 def test_a_file_with_other_clues_outside_is_not_the_puzzle():
     other = Board.load("nonogram/2/2/2222").solve().boards[0].pzprv3()
     verdict = check(puzzle_item(puzzle_at("nonogram/2/2/2112")), f"<answer>\n{other}</answer>")

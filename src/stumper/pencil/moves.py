@@ -52,7 +52,7 @@ def syntax(p: Puzzle) -> list[str]:
     elif edges:
         nodes = "dots" if edges.kind == "lattice" else "cells"
         lines.append(f"`line r1c1-r1c3-r2c3` draws a path through these {nodes}, straight from each to the next")
-    places = " ".join(["r2c3"] * bool(marks) + ["r1c1-r1c2"] * bool(edges))
+    places = " ".join(["r2c3"] * bool(marks) + ([f"r1c1-r1c{4 if edges.bridges else 2}"] if edges else []))
     return [*lines, f"`empty {places}` marks as empty, which is only a note", f"`clear {places}` erases"]
 
 

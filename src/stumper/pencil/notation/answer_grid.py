@@ -159,7 +159,8 @@ def _mark(p: Puzzle, cell: int, token: str) -> int:
         spellings = look.token, p.marks.values[value], look.token + clue, cell_token(p, 1 << fact, 0, cell)
         if token.upper() in map(str.upper, spellings):
             return fact
-    if token not in (".", "x", "_", clue, f"x{clue}", clue.strip("()[]"), cell_token(p, 0, p.open, cell)):
+    is_block = token == "#" and cell in p.clues and p.genre.marks and not (p.open | p.printed) >> cell & p.marks.stack
+    if not is_block and token not in (*".xX_-", clue, f"x{clue}", clue.strip("()[]"), cell_token(p, 0, p.open, cell)):
         raise Refusal(f"{token[:20]!r} cannot stand at {p.grid.name(cell)}")
     return 0
 
