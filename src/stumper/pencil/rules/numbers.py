@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
+from stumper.core.errors import InputError
 from stumper.pencil.clues import UNKNOWN, Clues, numbers
 from stumper.pencil.constraints.connectivity import connected
 from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
@@ -13,6 +14,9 @@ from stumper.pencil.constraints.terms import TRUE, Term, any_of, at_most, exactl
 from stumper.pencil.genre import Rule, rule
 from stumper.pencil.grid import Grid, mask_of, members
 from stumper.pencil.puzzle import Puzzle
+
+MAX_LINE, MAX_ROOM = 20, 100
+"""The work grows steeply with the length of a tallied line, and with the largest number that a cell may take."""
 
 
 def known_numbers(low: int, high: int, legend: str = "") -> Clues:
@@ -64,9 +68,14 @@ def one_group(p: Puzzle, values: Sequence[int], within: int | None = None) -> Ch
             inside, outside = inside | marks.plane(on, value), outside & marks.plane(off, value)
         return inside, outside
 
+    clued = shading(p.printed, 0)[0]
+
     def find(on: int, off: int, near: int) -> Faults:
         for fault in as_shading.find(*shading(on, off), near):
-            yield Fault(fault.where, fault.on * stack & on, fault.off * stack)
+            # A side that has a clue needs no other witness, which makes the lesson more general.
+            beyond = as_shading.reads & ~fault.off
+            witnesses = mask_of(cell for cell in members(fault.on) if not p.grid.reach(1 << cell, beyond) & clued)
+            yield Fault(fault.where, witnesses * stack & on, fault.off * stack)
 
     def suspects(on: int, off: int) -> Iterator[int]:
         for literal in as_shading.suspects(*shading(on, off)) if as_shading.suspects else ():
@@ -91,8 +100,16 @@ def tallied(text: str, fault: str) -> Callable[[Callable[[Puzzle], Iterable[Tall
     return made
 
 
+def too_long_to_tally(p: Puzzle) -> str | None:
+    if max(p.grid.width, p.grid.height) > MAX_LINE:
+        return f"this {p.genre.name} is outside the size limit. Use sides of at most {MAX_LINE}."
+    return None
+
+
 def largest_room(p: Puzzle) -> int:
-    return max(map(len, p.rooms))
+    if len(room := max(p.rooms, key=len)) > MAX_ROOM:
+        raise InputError(f"the room at {p.grid.name(room[0])} is too large. Use rooms of at most {MAX_ROOM} cells.")
+    return len(room)
 
 
 def above_room_size(p: Puzzle) -> tuple[int, int]:

@@ -12,7 +12,15 @@ from stumper.pencil.making.squares import Numbers, few, latin
 from stumper.pencil.notation.codecs import Omissible, Spaced
 from stumper.pencil.puzzle import Given, Puzzle
 from stumper.pencil.rules.blocks import NumbersAndBlocks, block_of, digit_repeat, numbers_or_blocks
-from stumper.pencil.rules.numbers import all_filled, beside_answers, every_value, known_numbers, lines, tallied
+from stumper.pencil.rules.numbers import (
+    all_filled,
+    beside_answers,
+    every_value,
+    known_numbers,
+    lines,
+    tallied,
+    too_long_to_tally,
+)
 
 SUMS = replace(known_numbers(0, 255), on="outside")
 Stage = tuple[int, int]
@@ -59,7 +67,7 @@ def sums(canvas: Canvas, square: Numbers, dice: Dice) -> Given:
 def objection(p: Puzzle) -> str | None:
     if p.grid.width != p.grid.height or p.grid.width < 3:
         return f"a doppelblock cannot be {p.grid.width} × {p.grid.height}. Use a square of side 3 or more."
-    return None
+    return too_long_to_tally(p)
 
 
 GENRE = Genre(

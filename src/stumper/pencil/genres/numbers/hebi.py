@@ -1,13 +1,12 @@
 """Hebi-Ichigo: snakes of five cells that keep apart and look at no other."""
 
-from collections.abc import Iterator
 from itertools import permutations, product, takewhile
 
 from stumper.pencil.clues import ARROWS, UNKNOWN, Look, Pointer, digits, pointers
 from stumper.pencil.constraints.kinds import Constraints, Holds
-from stumper.pencil.constraints.terms import Term, all_of, any_of, exactly, implies, none_of
+from stumper.pencil.constraints.terms import all_of, any_of, at_most, exactly, implies, none_of
 from stumper.pencil.genre import Genre, rule
-from stumper.pencil.grid import ACROSS, DIRECTIONS, Grid, mask_of, members
+from stumper.pencil.grid import DIRECTIONS, Grid, mask_of, members
 from stumper.pencil.layers import CellLayer, counting
 from stumper.pencil.making.recipe import SIDES, Canvas, Dice, Recipe
 from stumper.pencil.notation.codecs import Spaced
@@ -40,20 +39,17 @@ def whole_snakes(p: Puzzle) -> Constraints:
 
 @rule("Two snakes never share a side. A snake may touch itself.", "Two snakes share a side")
 def snakes_apart(p: Puzzle) -> Constraints:
-    holds = p.marks.holds
-
-    def allowed(a: int, b: int) -> Iterator[Term]:
-        """Numbers in one snake differ by 1 where they touch, or by 3 round a 2×2 block."""
-        sides = [p.grid.steps[way] for way in ACROSS[p.grid.steps.index(b - a)]]
-        for low, high in product(range(1, LENGTH + 1), repeat=2):
-            if high - low == 3:
-                turn = any_of(all_of([holds(a + side, low + 1), holds(b + side, low + 2)]) for side in sides)
-                yield any_of([-holds(a, low), -holds(b, high), turn])
-            elif (high - low, a < b) in ((0, True), (2, True), (2, False), (4, True), (4, False)):
-                yield any_of([-holds(a, low), -holds(b, high)])
-
+    """Where one snake touches itself, an odd number meets an even one: the next, or the third on round a 2×2 block."""
+    has = p.marks.has
     for pair in p.grid.pairs:
-        yield Holds(all_of(term for a, b in permutations(pair) for term in allowed(a, b)), pair)
+        terms = [
+            at_most(1, [has(cell, value) for cell in pair for value in range(first, LENGTH, 2)]) for first in (0, 1)
+        ]
+        sides = (p.grid.stride, -p.grid.stride) if pair[1] - pair[0] == 1 else (1, -1)
+        for (a, b), low in product(permutations(pair), (0, 1)):
+            turns = (all_of([has(a + side, low + 1), has(b + side, low + 2)]) for side in sides)
+            terms.append(any_of([-has(a, low), -has(b, low + 3), *turns]))
+        yield Holds(all_of(terms), pair)
 
 
 @rule(

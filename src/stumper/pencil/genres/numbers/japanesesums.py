@@ -15,7 +15,7 @@ from stumper.pencil.notation.codecs import Omissible, Spaced
 from stumper.pencil.notation.parts import SettingField, SettingLine
 from stumper.pencil.puzzle import Given, Puzzle
 from stumper.pencil.rules.blocks import NumbersAndBlocks, block_of, digit_repeat, numbers_or_blocks
-from stumper.pencil.rules.numbers import all_filled, beside_answers, known_numbers, tallied
+from stumper.pencil.rules.numbers import all_filled, beside_answers, known_numbers, tallied, too_long_to_tally
 
 SUMS = replace(
     numbers(1, 45, legend="? is a sum that is not given", on="outside"),
@@ -80,6 +80,7 @@ GENRE = Genre(
     clues=beside_answers(known_numbers(1, 9)),
     layers={"sums": SUMS, "numbers": setting(range(1, 10), lambda high: f"Numbers: 1 to {high}")},
     marks=numbers_or_blocks(lambda p: p.setting("numbers")),
+    objection=too_long_to_tally,
     url=(SettingField("numbers"), Spaced(layer="sums"), Omissible(Spaced())),
     file=(SettingLine("numbers"), NumbersAndBlocks(clues=True, marks=True, empty="-1", outside="sums")),
     recipe=Recipe(

@@ -1,15 +1,16 @@
 """Nanro: each room's numbers count themselves, and all the numbers join up."""
 
+from dataclasses import replace
 from itertools import islice
 
 from stumper.pencil.clues import UNKNOWN, numbers
-from stumper.pencil.constraints.kinds import Constraints, Holds
-from stumper.pencil.constraints.terms import Term, any_of, at_most, exactly, implies, not_all
+from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
+from stumper.pencil.constraints.terms import Term, all_of, any_of, at_most, exactly, implies, not_all
 from stumper.pencil.genre import Genre, rule
 from stumper.pencil.grid import Grid, members
 from stumper.pencil.layers import written
 from stumper.pencil.making.recipe import Canvas, Recipe
-from stumper.pencil.making.shadings import dead_ends, sea
+from stumper.pencil.making.shadings import sea
 from stumper.pencil.making.tilings import blob, tile, walls
 from stumper.pencil.notation.codecs import Spaced, Walls
 from stumper.pencil.notation.sections import BLANK, CLUES, Cells, Rooms, Sheet
@@ -40,7 +41,7 @@ def number_count(p: Puzzle) -> Constraints:
             yield Holds(implies(stands, exactly(number, cells)), room)
 
 
-@rule("Equal numbers in different rooms never share a side.", "Equal numbers meet across a wall")
+@rule("Two cells with a wall between them never have equal numbers.", "Equal numbers meet across a wall")
 def unlike_rooms(p: Puzzle) -> Constraints:
     def holds(cell: int, number: int) -> Term:
         if p.clues.get(cell) == UNKNOWN:
@@ -48,14 +49,24 @@ def unlike_rooms(p: Puzzle) -> Constraints:
         return p.marks.holds(cell, number)
 
     for pair in p.walls:
-        sizes = {p.room_of[cell]: len(p.rooms[p.room_of[cell]]) for cell in pair}
-        for number in range(1, min(sizes.values()) + 1) if len(sizes) == 2 else ():
+        for number in range(1, min(len(p.rooms[p.room_of[cell]]) for cell in pair) + 1):
             yield Holds(not_all(holds(cell, number) for cell in pair), pair)
 
 
 @rule("No 2×2 block is full of numbers.", "A 2×2 block is full of numbers")
 def no_full_block(p: Puzzle) -> Constraints:
     return (Holds(not_all(numbered(p, cell) for cell in block), block) for block in p.grid.blocks)
+
+
+def no_island(p: Puzzle, fresh: Fresh) -> Constraints:
+    """Where there are several rooms, each has a way out, and so has each of its numbers."""
+    for room in p.rooms if len(p.rooms) > 1 else ():
+        doors = [(cell, other) for cell in room for other in p.grid.neighbours[cell] if other not in room]
+        yield Holds(any_of(all_of(numbered(p, cell) for cell in door) for door in doors), room)
+        for cell in room:
+            yield Holds(
+                implies(numbered(p, cell), any_of(numbered(p, each) for each in p.grid.neighbours[cell])), [cell]
+            )
 
 
 class Answers(Cells):
@@ -78,13 +89,12 @@ class Answers(Cells):
 
 def planted(canvas: Canvas) -> Given:
     filled = sea(canvas)
-    filled &= ~dead_ends(canvas.grid, filled)
 
     def agrees(grid: Grid, room: int, others: list[int]) -> bool:
         count, beside = (room & filled).bit_count(), grid.grown(room & filled) & filled
         return count > 0 and not any(other & beside and (other & filled).bit_count() == count for other in others)
 
-    rooms = tile(canvas, lambda canvas, first, free: blob(canvas, first, free, canvas.rng.between(3, 6)), (), agrees)
+    rooms = tile(canvas, lambda canvas, first, free: blob(canvas, first, free, canvas.rng.between(3, 7)), (), agrees)
     counts = {cell: (room & filled).bit_count() for room in rooms for cell in members(room & filled)}
     return {"walls": walls(canvas.grid, rooms), "clues": counts}
 
@@ -93,7 +103,14 @@ GENRE = Genre(
     name="nanro",
     title="Nanro",
     goal="Write numbers in some cells.",
-    rules=(room_numbered, one_kind, number_count, unlike_rooms, no_full_block, numbers_connected),
+    rules=(
+        room_numbered,
+        one_kind,
+        number_count,
+        unlike_rooms,
+        no_full_block,
+        replace(numbers_connected, lemmas=no_island),
+    ),
     clues=numbers(1),
     marks=written(largest_room),
     settled=above_room_size,
@@ -101,6 +118,6 @@ GENRE = Genre(
     url=(Walls(), Spaced()),
     file=(Rooms(), CLUES, Answers(marks=True, empty="-")),
     recipe=Recipe(start=planted, given=lambda canvas, given, dice: dict(given), thinned_by=(), density=0.18, side=8),
-    rounds=(1, 4),
+    rounds=(0, 3),
     example="4/4/8u04iom4h1h3g3",
 )

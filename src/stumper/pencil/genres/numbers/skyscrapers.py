@@ -14,7 +14,7 @@ from stumper.pencil.making.squares import Numbers, few, latin
 from stumper.pencil.notation.codecs import Omissible, Spaced
 from stumper.pencil.notation.sections import Cells
 from stumper.pencil.puzzle import Given, Puzzle
-from stumper.pencil.rules.numbers import LATIN_SQUARE, beside_answers, known_numbers, tallied
+from stumper.pencil.rules.numbers import LATIN_SQUARE, beside_answers, known_numbers, tallied, too_long_to_tally
 
 VIEWS = replace(known_numbers(1, 100), on="outside", sides=tuple(DIRECTIONS))
 View = tuple[int, int]
@@ -51,6 +51,7 @@ GENRE = Genre(
     clues=beside_answers(numbers(1, 100, legend="? is a building that no clue counts, and that hides nothing")),
     layers={"views": VIEWS},
     marks=DIGITS,
+    objection=too_long_to_tally,
     url=(Spaced(layer="views"), Omissible(Spaced())),
     file=(Cells(clues=True, marks=True, empty="-1", outside="views"),),
     recipe=Recipe(

@@ -4,6 +4,7 @@ from stumper.pencil.clues import numbers
 from stumper.pencil.constraints.kinds import Constraints, Holds
 from stumper.pencil.constraints.terms import all_of, exactly, implies, not_all
 from stumper.pencil.genre import Genre, rule
+from stumper.pencil.grid import members
 from stumper.pencil.layers import written
 from stumper.pencil.making.recipe import Canvas, Recipe
 from stumper.pencil.making.squares import Numbers, solution_of, values_of
@@ -31,8 +32,11 @@ def unlike_numbers(p: Puzzle) -> Constraints:
 
 
 def planted(canvas: Canvas) -> Numbers:
-    p = Puzzle(GENRE, canvas.grid, {})
-    return {cell: int(value) for cell, value in values_of(p, solution_of(canvas, p) or 0).items()}
+    """Numbers spread from one cell, as joining up scattered ones takes the solver long."""
+    grid, rng = canvas.grid, canvas.rng
+    p, rings = Puzzle(GENRE, grid, {}), grid.layers(1 << rng.choice(grid.cells), grid.mask)
+    wishes = [fact for ring in rings for fact in rng.shuffled(members(ring * p.marks.stack))]
+    return {cell: int(value) for cell, value in values_of(p, solution_of(canvas, p, wishes) or 0).items()}
 
 
 GENRE = Genre(
