@@ -189,3 +189,27 @@ assert not {"openai", "anthropic", "genai_prices"} & set(sys.modules)
 """
     with Loopback(lambda call: "4") as server:
         subprocess.run([sys.executable, "-c", program, server.url], check=True, cwd=ROOT)
+
+
+@pytest.mark.parametrize(
+    ("endings", "stop"),
+    [
+        ([{"finish_reason": "length"}, {"finish_reason": "stop"}], "length"),
+        ([{"finish_reason": "tool_calls", "native_finish_reason": "max_output_tokens"}], "length"),
+        ([{"finish_reason": "stop", "native_finish_reason": "refusal"}], "refused"),
+        ([{"finish_reason": "error", "native_finish_reason": "BLOCKLIST"}], "refused"),
+        ([{"finish_reason": "stop", "native_finish_reason": "completed"}], "finished"),
+    ],
+)
+def test_a_gateway_cannot_pass_off_a_cut_reply_as_whole(endings, stop):
+    assert ask("compatible", stream(chunk(content="4"), *({"choices": [each]} for each in endings))).stop == stop
+
+
+def test_a_prompt_that_ollama_has_cut_is_never_scored():
+    def read(tokens):
+        ending = {"system_fingerprint": "fp_ollama", "usage": {"prompt_tokens": tokens, "completion_tokens": 1}}
+        return ask("compatible", stream(chunk("stop", content="4") | ending), Request((Message("user", "a " * 5000),)))
+
+    assert read(5020).message.text == "4"
+    assert read(2050).failure == "context"
+    assert "OLLAMA_CONTEXT_LENGTH" in str(read(4096))

@@ -51,6 +51,9 @@ def test_a_status_is_classified_after_a_single_try(kind, status, failure, billed
         (400, said("Your credit balance is too low.", type="invalid_request_error"), "model"),
         (429, [said("You exceeded your current quota, check your billing details.", code=429)], "transient"),
         (429, said("Request too large for m on tokens per min.", code="rate_limit_exceeded"), "request"),
+        (402, said("Credit is held.", metadata={"limit_source": "openrouter_in_flight_budget"}), "transient"),
+        (402, said("No credit.", metadata={"limit_source": "openrouter_credits"}), "model"),
+        (400, said("Too much.", metadata={"error_type": "context_length_exceeded"}), "context"),
         (400, [said("API key not valid.", code=400, status="INVALID_ARGUMENT")], "model"),
         (400, said("Model Not Exist"), "model"),
         (400, said("x/y is not a valid model ID", code=400), "model"),
@@ -85,6 +88,7 @@ def test_the_servers_words_refine_its_status(status, body, failure):
         (400, said("Output blocked by content filtering policy", type="invalid_request_error")),
         (400, said("Content Exists Risk")),
         (403, said("m requires moderation. Your input was flagged.", code=403)),
+        (403, said("Request blocked: a guardrail's pattern", code=403)),
     ],
 )
 def test_a_policy_block_is_a_refusal_not_an_error(kind, status, body):
@@ -111,6 +115,16 @@ def test_an_unknown_finish_reason_is_never_scored(kind):
     failed = ask(kind, Answer("4", finish="abort"))
     assert (failed.billed, failed.partial) == (True, "4")
     assert "'abort'" in str(failed)
+
+
+@pytest.mark.parametrize("reason", ["pause_turn", "schema_enforcement_failed"])
+def test_a_reply_that_would_end_the_same_way_is_not_paid_for_again(reason):
+    failed = ask("anthropic", Answer("4", finish=reason))
+    assert (failed.failure, failed.billed) == ("request", True)
+
+
+def test_a_server_that_says_not_to_retry_is_obeyed():
+    assert ask("anthropic", error(500, said("No."), **{"x-should-retry": "false"})).failure == "request"
 
 
 @every_api

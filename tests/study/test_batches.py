@@ -68,3 +68,22 @@ def test_a_resume_collects_the_batch_and_never_sends_it_again(vendor, ending, tm
         done = run("s.toml")
     assert len(server.batches) == 1
     assert [row["outcome"] for row in export(done.database)] == ["correct"] * 20
+
+
+def test_a_batch_whose_results_have_expired_is_charged_and_sent_again(vendor):
+    def answer(call):
+        return Answer(adder(call), usage=(20, 100))
+
+    class Deleting(list):
+        def append(self, batch):
+            batch.deleted = not self
+            super().append(batch)
+
+    with Loopback(answer) as server:
+        server.batches = Deleting()
+        study = sums(batched(vendor, server))
+        assert (run(study).finished, len(server.batches)) == (0, 1)  # So young a batch may yet turn up.
+        server.batches[0].created -= 31 * 24 * 3600
+        done = run(study)
+    assert (done.finished, len(server.batches)) == (6, 2)
+    assert done.spend_usd > 2 * 0.36

@@ -24,6 +24,8 @@ class Batch:
     created: float = field(default_factory=time.time)
     error: dict | None = None
     """Set it, and OpenAI's API rejects the whole batch."""
+    deleted: bool = False
+    """Its results are no longer kept."""
 
 
 class Batches:
@@ -65,11 +67,11 @@ class Batches:
                 return {"data": [self.described(each) for each in rest[:PAGE]], "has_more": len(rest) > PAGE}
             case ["batches", name] if name in batches:
                 return self.described(batches[name])
-            case ["batches", name, "results"]:
+            case ["batches", name, "results"] if not batches[name].deleted:
                 return _lines(_anthropic_result(*pair) for pair in batches[name].results.items())
             case ["files", file, "content"] if file in self.files:
                 return self.files[file]
-            case ["files", file, "content"]:
+            case ["files", file, "content"] if not batches[file.partition("-")[0]].deleted:
                 name, _, kind = file.partition("-")
                 return _lines(_openai_results(batches[name], Answer if kind == "output" else Fault))
         return None

@@ -108,13 +108,12 @@ class Anthropic(HostedBatches):
             return False
         return any(row["custom_id"].startswith(_mark(token)) for row in await self._rows(batch["id"]))
 
-    async def collect(self, batch: str) -> Mapping[str, Reply | CallError] | None:
-        with self.classified():
-            if (await self.state(batch))["processing_status"] != "ended":
-                return None
-            results = {row["custom_id"][_MARK_LENGTH:]: row["result"] for row in await self._rows(batch)}
-            ran = {name: result for name, result in results.items() if result["type"] not in ("canceled", "expired")}
-            return {name: self.result(partial(_response, result)) for name, result in ran.items()}
+    async def results(self, state: Json) -> Mapping[str, Reply | CallError] | None:
+        if state["processing_status"] != "ended":
+            return None
+        results = {row["custom_id"][_MARK_LENGTH:]: row["result"] for row in await self._rows(state["id"])}
+        ran = {name: result for name, result in results.items() if result["type"] not in ("canceled", "expired")}
+        return {name: self.result(partial(_response, result)) for name, result in ran.items()}
 
     async def _rows(self, batch: str) -> list[Json]:
         # Not the batch's results_url: behind a gateway, that would take the key to another host.

@@ -40,6 +40,14 @@ class Provider(ABC):
         """Release what `open` took. Safe when `open` failed or never ran."""
 
 
+class BatchGone(CallError):
+    """The batch ran, but the vendor no longer keeps its results."""
+
+    def __init__(self, batch: str) -> None:
+        super().__init__(f"the results of the batch {batch} were deleted before they were collected.", "request")
+        self.billed = True
+
+
 class BatchProvider(Provider):
     """A provider with a batch API. Each method raises `CallError`."""
 

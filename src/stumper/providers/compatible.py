@@ -5,7 +5,7 @@ from itertools import groupby
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from stumper.core.call import Message, Request
+from stumper.core.call import CallError, Message, Reply, Request
 from stumper.core.errors import InputError
 from stumper.core.model import Model
 from stumper.providers.hosted.address import is_private
@@ -48,6 +48,16 @@ class Compatible(Hosted):
             "reasoning_effort": self.model.reasoning_effort,
             "stop": list(request.stop) or None,
         }
+
+    async def complete(self, request: Request) -> Reply:
+        reply = await super().complete(request)
+        # Ollama cuts a prompt to its window and says nothing. No word takes less than a token.
+        if reply.usage and reply.extra.get("system_fingerprint") == "fp_ollama":
+            words = sum(len(message.text.split()) for message in request.messages)
+            if reply.usage.input_tokens < words:
+                said = f"Ollama cut a prompt of {words:,} words to {reply.usage.input_tokens:,} tokens"
+                raise CallError(f"{said}. Restart it with a larger OLLAMA_CONTEXT_LENGTH.", "context", billed=True)
+        return reply
 
     def _plain(self, request: Request) -> Json:
         if request.tools or any(message.images for message in request.messages):

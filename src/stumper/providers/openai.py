@@ -76,27 +76,27 @@ class OpenAI(HostedBatches):
     async def is_ours(self, batch: Json, token: str, ids: Sequence[str]) -> bool:
         return (batch.get("metadata") or {}).get("stumper") == token
 
-    async def collect(self, batch: str) -> Mapping[str, Reply | CallError] | None:
-        with self.classified():
-            state = await self.state(batch)
-            if state["status"] not in ("completed", "failed", "expired", "cancelled"):
-                return None
-            rows = [*await self._rows(state.get("error_file_id")), *await self._rows(state.get("output_file_id"))]
-            if state["status"] == "failed" and not rows:
-                # The batch was rejected whole, and says so only once.
-                rejection = _rejection((state.get("errors") or {}).get("data") or [{}])
-                failure = self.call_error(rejection)
-                return {row["custom_id"]: failure for row in await self._rows(state["input_file_id"])}
-            ran = (row for row in rows if (row.get("error") or {}).get("code") not in _NEVER_RAN)
-            return {row["custom_id"]: self.result(partial(_response, row)) for row in ran}
+    async def results(self, state: Json) -> Mapping[str, Reply | CallError] | None:
+        if state["status"] not in ("completed", "failed", "expired", "cancelled"):
+            return None
+        rows = [*await self._rows(state.get("error_file_id")), *await self._rows(state.get("output_file_id"))]
+        if state["status"] == "failed" and not rows:
+            # The batch was rejected whole, and says so only once.
+            rejection = _rejection((state.get("errors") or {}).get("data") or [{}])
+            failure = self.call_error(rejection)
+            return {row["custom_id"]: failure for row in await self._rows(state["input_file_id"])}
+        ran = (row for row in rows if (row.get("error") or {}).get("code") not in _NEVER_RAN)
+        return {row["custom_id"]: self.result(partial(_response, row)) for row in ran}
 
     async def _rows(self, file_id: str | None) -> list[Json]:
         return await self.connection.json_lines(f"/files/{file_id}/content") if file_id else []
 
 
 def _rejection(errors: Sequence[Json]) -> ServerError:
-    queue_is_full = errors[0].get("code") == "token_limit_exceeded"
-    return ServerError(errors[0], 429 if queue_is_full else 400)
+    if errors[0].get("code") != "token_limit_exceeded":
+        return ServerError(errors[0], 400)
+    # A batch that alone is more than the account may queue would be refused for ever.
+    return ServerError(errors[0] | {"message": f"{errors[0].get('message')} Or send fewer at once, with --limit."}, 429)
 
 
 def _response(row: Json) -> Json:

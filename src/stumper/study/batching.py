@@ -12,7 +12,7 @@ from typing import TypeVar, cast
 
 from stumper.core.attempt import Attempt, Cell
 from stumper.core.call import CallError, Reply, Request
-from stumper.providers.base import BatchProvider
+from stumper.providers.base import BatchGone, BatchProvider
 from stumper.store import batches, contents, ledger
 from stumper.store.batches import Batch
 from stumper.store.database import new_id
@@ -22,7 +22,6 @@ from stumper.study.recording import Recorder
 
 T = TypeVar("T")
 
-_MOST_REQUESTS, _MOST_BYTES = 10_000, 50 * 2**20  # Below the APIs' limits, to keep memory flat.
 _FIRST_POLL, _SLOWEST_POLL = 0.5, 60.0
 _NEVER_RAN = CallError("the batch ended without running this request.", "transient")
 
@@ -55,8 +54,7 @@ class Batcher:
             provider, (_, request) = cast(BatchProvider, lane.provider), self._recorder.load(cell)
             worst, size = lane.worst_case(request), len(json.dumps(provider.body(request))) + 200
             load = self._loads[lane]
-            full = len(load.cells) >= min(provider.batch_requests, _MOST_REQUESTS)
-            if full or load.size + size > min(provider.batch_bytes, _MOST_BYTES):
+            if len(load.cells) >= provider.batch_requests or load.size + size > provider.batch_bytes:
                 await self._flush([lane])
             if not budget.fits(worst or 0.0) or budget.queued:
                 await self._flush(list(self._loads))
@@ -124,9 +122,7 @@ class Batcher:
         try:
             sent = sent or batch.remote_id or await self._recover(lane, batch)
             if isinstance(sent, str):
-                collect = partial(cast(BatchProvider, lane.provider).collect, sent)
-                results = await self._patiently(lane, collect, lambda found: found is not None) or {}
-                self._keep(lane, batch, {call: results.get(call, _NEVER_RAN) for call in batch.cells})
+                self._keep(lane, batch, await self._results(lane, batch, sent))
             else:
                 self._keep(lane, batch, dict.fromkeys(batch.cells, sent) if sent else {})
             charged = batches.batch_charge(self._db, batch)
@@ -134,6 +130,15 @@ class Batcher:
             lane.stop(f"its batch could not be collected, and the next run will ask for it again. {error}")
         finally:
             self._recorder.budget.settle(worst, charged)
+
+    async def _results(self, lane: Lane, batch: Batch, remote_id: str) -> Mapping[str, Reply | CallError]:
+        collect = partial(cast(BatchProvider, lane.provider).collect, remote_id)
+        try:
+            results = await self._patiently(lane, collect, lambda found: found is not None) or {}
+        except BatchGone as error:
+            self._watcher.notice(f"For {lane.model.name!r}, {error} Its cells are sent again.")
+            return dict.fromkeys(batch.cells, error)
+        return {call: results.get(call, _NEVER_RAN) for call in batch.cells}
 
     async def _patiently(self, lane: Lane, ask: Callable[[], Awaitable[T]], ready: Callable[[T], bool]) -> T:
         """Ask until the answer is ready. A batch takes hours, so passing faults are waited out."""

@@ -3,11 +3,11 @@
 import asyncio
 import time
 from abc import abstractmethod
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from typing import ClassVar
 
 from stumper.core.call import CallError, Reply
-from stumper.providers.base import BatchProvider
+from stumper.providers.base import BatchGone, BatchProvider
 from stumper.providers.hosted.events import Json
 from stumper.providers.hosted.failures import ServerError
 from stumper.providers.hosted.provider import FAILURES, Hosted
@@ -15,6 +15,7 @@ from stumper.providers.hosted.provider import FAILURES, Hosted
 SETTLE_SECONDS = 3.0
 """How long a server may take to list a batch that it has just received."""
 _CLOCK_SLACK_SECONDS = 600
+_KEPT_SECONDS = 29 * 24 * 3600
 
 
 class HostedBatches(Hosted, BatchProvider):
@@ -30,6 +31,20 @@ class HostedBatches(Hosted, BatchProvider):
     @abstractmethod
     async def is_ours(self, batch: Json, token: str, ids: Sequence[str]) -> bool | None:
         """None when that cannot yet be told."""
+
+    @abstractmethod
+    async def results(self, state: Json) -> Mapping[str, Reply | CallError] | None:
+        """What `collect` gives for a batch in this state."""
+
+    async def collect(self, batch: str) -> Mapping[str, Reply | CallError] | None:
+        with self.classified():
+            state = await self.state(batch)
+            try:
+                return await self.results(state)
+            except ServerError as error:
+                if error.status not in (400, 404, 410) or time.time() - self.created(state) < _KEPT_SECONDS:
+                    raise
+        raise BatchGone(batch)
 
     async def create(self, body: Json) -> str:
         """A failure is `billed` when the batch may exist all the same."""

@@ -11,8 +11,8 @@ from stumper.providers.hosted.reader import Reader, count, joined
 
 _STOPS: dict[Stop, str] = {
     "finished": "stop eos eos_token end_turn stop_sequence complete",
-    "length": "length max_tokens model_length model_context_window_exceeded repetition",
-    "refused": "content_filter refusal safety sensitive recitation prohibited_content",
+    "length": "length max_tokens max_output_tokens model_length model_context_window_exceeded repetition",
+    "refused": "content_filter refusal safety sensitive recitation prohibited_content blocklist spii model_armor",
     "tools": "tool_calls tool_call tool_use function_call function_call_filter malformed_function_call",
 }
 
@@ -46,7 +46,10 @@ class ChatReader(Reader):
                 raise ServerError(choice)
             self._take(choice.get("delta") or choice.get("message") or {"content": choice.get("text")})
             if reason := choice.get("finish_reason"):
-                self.raw_stop = str(reason)
+                # A gateway may end with "stop" where an earlier chunk, or the model's own reason, says it was cut.
+                reasons = (self.raw_stop, str(reason), str(choice.get("native_finish_reason")))
+                cuts = (each for each in reasons if self.meaning(each) in ("length", "refused"))
+                self.raw_stop = next(cuts, str(reason))
                 self.note(event, "id", "system_fingerprint", "service_tier", "provider")
                 self.note(choice, "native_finish_reason")
             self._usage = choice.get("usage") or self._usage

@@ -22,16 +22,17 @@ _STATUSES = {
     "rate_limit_error": 429,
     "rate_limit_exceeded": 429,
 }
+_BAD_REQUESTS = ("invalid_", "unsupported_", "image_", "empty_image", "model_not_found", "data_residency")
 _REFUSED = re.compile(
     r"content[ _](management |filtering )?(policy|filter)|(bio|cyber|misalignment)_policy|violating our usage polic"
     r"|for safety reasons|input was flagged|content exists risk|data_inspection_failed|prohibited_content"
-    r"|violates usage guidelines",
+    r"|violates usage guidelines|request blocked: ",
     re.IGNORECASE,
 )
 # Not "exceeded your current quota", which Gemini also says of a limit for each minute.
 _UNFUNDED = re.compile(
     r"insufficient[ _](quota|balance|credits)|credit balance is too low|billing_\w*(limit|active|required)"
-    r"|spend_limit_reached|specified \w+ usage limits",
+    r"|spend_limit_reached|specified \w+ usage limits|(key|budget) limit exceeded",
     re.IGNORECASE,
 )
 _TOO_LONG = re.compile(
@@ -59,8 +60,12 @@ class ServerError(Exception):
             self.message += f": {raw}"
         super().__init__(self.message)
         names = [error.get("code"), error.get("type"), _field(error, "details", "error_code")]
+        names.append(_field(error, "metadata", "error_type"))
         self.codes = [str(name) for name in names if name]
         self.status = status or next(filter(None, map(_status, self.codes)), 500)
+        # OpenRouter holds credit for calls in flight, and frees it as they end.
+        self._is_held = _field(error, "metadata", "limit_source") == "openrouter_in_flight_budget"
+        self._is_final = (headers or {}).get("x-should-retry") == "false"
         self.retry_after = retry_after(headers or {}, str(error.get("details")))
         self.moved_to = (headers or {}).get("location") if self.status < 400 else None
         self._parameter = str(error.get("param") or "")
@@ -74,6 +79,8 @@ class ServerError(Exception):
 
     @property
     def failure(self) -> Failure:
+        if self._is_held:
+            return "transient"
         if self.advice:
             return "model"
         if self.status == 429:
@@ -81,7 +88,8 @@ class ServerError(Exception):
             return "request" if self.message.startswith("Request too large") else "transient"
         if self.status == 413 or _TOO_LONG.search(self._words):
             return "context"
-        return "transient" if self.status >= 500 or self.status in (408, 409, 425, 498, 499) else "request"
+        passing = self.status >= 500 or self.status in (408, 409, 425, 498, 499)
+        return "transient" if passing and not self._is_final else "request"
 
     @property
     def advice(self) -> str:
@@ -127,7 +135,7 @@ def _field(error: Mapping[str, Any], outer: str, inner: str) -> Any:
 def _status(code: str) -> int | None:
     if re.fullmatch(r"[45]\d\d", code):
         return int(code)
-    return _STATUSES.get(code, 400 if code.startswith(("invalid_", "image_", "model_not_found")) else None)
+    return _STATUSES.get(code, 400 if code.startswith(_BAD_REQUESTS) else None)
 
 
 def http_date(text: str | None) -> float | None:

@@ -20,6 +20,7 @@ class MessagesReader(Reader):
         "model_context_window_exceeded": "length",
         "refusal": "refused",
     }
+    dead_ends = ("pause_turn", "schema_enforcement_failed")
 
     def __init__(self) -> None:
         super().__init__()

@@ -4,13 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar
 
-from stumper.core.call import CallError, Message, Reply, Stop, Usage
+from stumper.core.call import CallError, Failure, Message, Reply, Stop, Usage
 from stumper.providers.hosted.events import Json
 
 
 class Reader(ABC):
     stops: ClassVar[Mapping[str, Stop]]
     """What each of the API's stop reasons means. Any other is an error, so that it is never scored as an answer."""
+    dead_ends: ClassVar[tuple[str, ...]] = ()
+    """Stop reasons that come of what was asked, so that another try would only pay for the same."""
 
     def __init__(self) -> None:
         self.raw_stop = ""
@@ -39,12 +41,15 @@ class Reader(ABC):
     def note(self, source: Json, *keys: str) -> None:
         self.extra |= {key: source[key] for key in keys if source.get(key)}
 
+    def meaning(self, reason: str) -> Stop | None:
+        return self.stops.get(reason.partition(":")[0].lower())
+
     def reply(self) -> Reply:
         if not self.raw_stop:
             raise CallError("ended its reply with no finish reason.", "transient", billed=True)
-        stop = self.stops.get(self.raw_stop.partition(":")[0].lower())
-        if stop is None:
-            raise CallError(f"broke off its reply, with the reason {self.raw_stop!r}.", "transient", billed=True)
+        if (stop := self.meaning(self.raw_stop)) is None:
+            failure: Failure = "request" if self.raw_stop in self.dead_ends else "transient"
+            raise CallError(f"broke off its reply, with the reason {self.raw_stop!r}.", failure, billed=True)
         message = self.message()
         # Servers disagree on the reason for a turn that calls tools, so the calls decide.
         if stop in ("finished", "tools"):
