@@ -5,10 +5,10 @@ from stumper.pencil.constraints.kinds import Constraints, Holds
 from stumper.pencil.constraints.terms import any_of, exactly, implies, not_all
 from stumper.pencil.drawing.shapes import HEADINGS, outline, square
 from stumper.pencil.genre import Genre, rule
-from stumper.pencil.grid import DIRECTIONS, DOWN, LEFT, RIGHT, UP, members
+from stumper.pencil.grid import DIRECTIONS, DOWN, mask_of, members
 from stumper.pencil.layers import CellLayer
 from stumper.pencil.making.recipe import Canvas, Dice, Recipe
-from stumper.pencil.making.shadings import flips, is_sea, sea
+from stumper.pencil.making.shadings import beside, is_sea, sea
 from stumper.pencil.notation.codecs import Spaced
 from stumper.pencil.notation.sections import BLANK, Sheet, rows
 from stumper.pencil.puzzle import Given, Puzzle
@@ -71,8 +71,8 @@ def aisle_beside(p: Puzzle) -> Constraints:
     for cell in p.grid.cells:
         for way, step in enumerate(p.grid.steps):
             both = 1 << cell | 1 << cell + step
-            beside = (p.marks.has(other, AISLE) for other in members(p.grid.grown(both) & ~both))
-            yield Holds(implies(p.marks.has(cell, way), any_of(beside)), [cell])
+            near = (p.marks.has(other, AISLE) for other in members(p.grid.grown(both) & ~both))
+            yield Holds(implies(p.marks.has(cell, way), any_of(near)), [cell])
 
 
 @rule("The aisle is one group, joined through the sides of its cells.", "Part of the aisle is cut off from the rest")
@@ -116,19 +116,36 @@ class Bedding:
         return rows(p.grid.cells, p.grid.width, lambda cell: tokens.get(cell, "."))
 
 
-def roomy(canvas: Canvas, aisle: int) -> int:
-    """A cell by itself has to be a pillar, and those should be few."""
-    return -sum(2 * (group.bit_count() == 1) for group in canvas.grid.groups(canvas.grid.mask & ~aisle))
+Plan = tuple[int, dict[int, int]]
+"""The aisle, and the cells of each pillow's futon. The cells left over are pillars."""
 
 
-def pillars(canvas: Canvas, aisle: int, dice: Dice) -> Given:
-    """Futons are laid in the order of the dice, and the cells that are left over become pillars."""
-    grid, left, pillows = canvas.grid, canvas.grid.mask & ~aisle, 0
-    for cell in sorted(members(left), key=dice.__getitem__):
-        both = 1 << cell | 1 << cell + grid.steps[(UP, UP, LEFT, RIGHT)[dice[cell] % 4]]
-        if both & left == both and grid.grown(both) & aisle:
-            left, pillows = left ^ both, pillows | 1 << cell
-    return {"clues": {cell: (grid.grown(1 << cell) & pillows).bit_count() for cell in members(left)}}
+def rearranged(canvas: Canvas, plan: Plan, cell: int) -> Plan | None:
+    """Lay a futon at a cell, or turn the cell from aisle to pillar or back."""
+    grid, (aisle, futons) = canvas.grid, plan
+    taken = 1 << cell | 1 << cell + canvas.rng.choice([0, 0, 0, -grid.stride, -1, 1])
+    futons = {pillow: cells for pillow, cells in futons.items() if not cells & taken}
+    if taken == 1 << cell:
+        aisle ^= taken
+    else:
+        aisle, futons[cell] = aisle & ~taken, taken
+    fits = not taken & ~grid.mask and is_sea(grid, aisle) and all(grid.grown(each) & aisle for each in futons.values())
+    return (aisle, futons) if fits else None
+
+
+def cosy(canvas: Canvas, plan: Plan) -> int:
+    """Only a pillow beside a pillar is pinned down, and pillars with none, or in a row, are dull."""
+    grid, (aisle, futons) = canvas.grid, plan
+    posts, pillows = grid.mask & ~aisle & ~sum(futons.values()), mask_of(futons)
+    pinned = (pillows & grid.grown(posts)).bit_count()
+    dull = (posts & ~grid.grown(pillows)).bit_count() + (posts & beside(grid, posts)).bit_count()
+    return 7 * pinned - 5 * len(futons) - posts.bit_count() - 2 * dull
+
+
+def pillars(canvas: Canvas, plan: Plan, dice: Dice) -> Given:
+    grid, (aisle, futons) = canvas.grid, plan
+    posts, pillows = members(grid.mask & ~aisle & ~sum(futons.values())), mask_of(futons)
+    return {"clues": {cell: (grid.grown(1 << cell) & pillows).bit_count() for cell in posts}}
 
 
 GENRE = Genre(
@@ -147,6 +164,8 @@ GENRE = Genre(
     url=(Spaced("6", "z"),),
     file=(Bedding(),),
     paper="dashed",
-    recipe=Recipe(start=sea, change=flips(is_sea), merit=roomy, sweeps=20, given=pillars, side=8),
+    recipe=Recipe(
+        start=lambda canvas: (sea(canvas), {}), change=rearranged, merit=cosy, sweeps=60, given=pillars, side=8
+    ),
     example="5/5/a0606090a16006",
 )
