@@ -160,7 +160,8 @@ def main():
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
             try:
                 origin = process.stdout.readline().strip().rstrip("/")
-                print(f"{path.stat().st_size / 1e6:.0f} MB. Start: {time.perf_counter() - started:.1f} s.")
+                took, size = time.perf_counter() - started, path.stat().st_size / 1e6
+                print(f"{size:.0f} MB. Start: {took:.1f} s, with {cpu_seconds(process):.1f} s of CPU.")
                 for name, page in (("leaderboard", "/"), ("review queue", "/review")):
                     started = time.perf_counter()
                     fetch(origin, page)
@@ -168,6 +169,7 @@ def main():
                     print(
                         f"First {name}: {1000 * first:.0f} ms, and its slow parts {settle(origin, page):.1f} s later."
                     )
+                print(f"CPU so far: {cpu_seconds(process):.1f} s.")
                 measure(process, origin, options.repeats)
                 print("While a study writes to it. CPU now counts the work beside the page too.")
                 with being_written(path):

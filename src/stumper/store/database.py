@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 from stumper.core.errors import InputError, StumperError
 
@@ -86,7 +87,7 @@ def frozen(path: Path) -> Iterator[Path]:
 @contextmanager
 def scratch_copy(path: Path) -> Iterator[Database]:
     """A migrated copy of a database, or an empty one if there is none, which is thrown away afterwards."""
-    with tempfile.TemporaryDirectory() as folder, _explaining(path):
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, _explaining(path):
         copy = Path(folder) / "copy.db"
         if path.is_file() and is_gzipped(path):
             with gzip.open(path) as packed, copy.open("wb") as unpacked:
@@ -134,7 +135,8 @@ def is_out_of_space(error: sqlite3.Error) -> bool:
 
 
 def _connect(path: Path, *, must_exist: bool = False) -> Database:
-    name = f"{path.resolve().as_uri()}?mode=rw" if must_exist else path
+    # Not as_uri(), in which a Windows share's server becomes a host, which SQLite refuses.
+    name = f"file:{quote(bytes(path), safe='')}?mode=rw" if must_exist else path
     # A run plans on the caller's thread and calls models on another, never both at once.
     return sqlite3.connect(name, timeout=60, isolation_level=None, check_same_thread=False, uri=must_exist)
 
@@ -180,7 +182,7 @@ def _on_network(path: Path, mounts: Path = Path("/proc/mounts")) -> bool:
     path = path.resolve()
     if not mounts.exists():
         return path.drive.startswith("\\\\")
-    entries = (line.split() for line in mounts.read_text(errors="replace").splitlines())
+    entries = (line.split() for line in mounts.read_text("utf-8", "replace").splitlines())
     kinds = {Path(entry[1].replace("\\040", " ")): entry[2] for entry in entries}
     return next((kinds[folder] for folder in path.parents if folder in kinds), "").startswith(_NETWORK_FILE_SYSTEMS)
 

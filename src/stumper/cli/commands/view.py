@@ -1,5 +1,6 @@
 """`stumper view`."""
 
+import gc
 import getpass
 import sys
 from contextlib import nullcontext, suppress
@@ -60,6 +61,9 @@ def _serve(database: Path, host: str, port: int, person: str, *, read_only: bool
     with frozen(database) if packed else nullcontext(database) as path:
         site = Site(path, name=database.name.split(".")[0], writable=not (read_only or packed))
         server = Server(viewer_app(site, person), host, port)
+        # A page gives up Python's lock at each table operation, and would wait 5 ms for it behind any slow work.
+        sys.setswitchinterval(0.0003)
+        gc.freeze()  # A full collection would otherwise walk every library, in the middle of a page.
         print(server.url, flush=True)
         print("Open that address. Ctrl-C stops the viewer." + " Unzip the database to label." * packed, file=sys.stderr)
         server.run()
