@@ -130,3 +130,46 @@ def test_brainteaser_responses_give_the_published_totals():
     for row in expected["s6_s7"]:
         pairs = Counter((each.labels.get("brute_force"), each.item.tags["human_brute_force"]) for each in cell(row))
         assert [pairs[model, human] for model in (True, False) for human in (True, False)] == row["counts"]
+
+
+def test_harness_runs_with_other_settings_are_not_repeats(saved):
+    sample = {"doc_id": 0, "doc": {}, "resps": [], "filtered_resps": [["-1", "False"], ["-2", "False"]], "acc_norm": 1}
+    runs = [("a", "step1", 0), ("b", "step1", 0), ("a", "step2", 0), ("a", "step1", 5), ("a", "step1", 0)]
+    for day, (model, revision, shots) in enumerate(runs, 1):
+        config = {"model_args": f"pretrained={model},revision={revision},batch_size={day}"}
+        summary = {"model_name": model, "config": config, "n-shot": {"arc": shots}}
+        saved(json.dumps(summary), f"out/named_2025-01-0{day}T03-04-05.json")
+        folder = saved(json.dumps(sample), f"out/samples_arc_2025-01-0{day}T03-04-05.jsonl").parent
+    assert [(each.model, each.condition, each.repeat, each.answer) for each in read_results(folder)] == [
+        ("a", "plain", 1, None),
+        ("b", "plain", 1, None),
+        ("a (revision=step2)", "plain", 1, None),
+        ("a", "num_fewshot=5", 1, None),
+        ("a", "plain", 2, None),
+    ]
+
+
+def test_an_inspect_retry_adds_no_copies_and_another_effort_is_another_model(saved):
+    def log(name, effort, *samples):
+        spec = {"task": "t", "model": "m", "model_generate_config": {"reasoning_effort": effort, "timeout": name}}
+        return saved(json.dumps({"version": 2, "status": "error", "eval": spec, "samples": samples}), f"logs/{name}")
+
+    right = {"id": 1, "uuid": "x", "scores": {"match": {"value": "C"}}}
+    log("1.json", "low", right)
+    log("2.json", "low", right, right | {"id": 2, "uuid": "y"})
+    found = marks(log("3.json", "high", right | {"uuid": "z"}).parent)
+    assert found == ["m (reasoning_effort=high) t/1 1 correct", "m t/1 1 correct", "m t/2 1 correct"]
+
+
+@pytest.mark.parametrize(
+    ("row", "same"), [("x,Q,7", True), ("x,Reworded,7", True), ("x,Q,8", True), ("x,R,8", False), ("y,Q,7", False)]
+)
+def test_files_that_use_one_id_for_two_items_are_refused(saved, row, same):
+    header = "model,item,correct,dataset,question,gold\n"
+    saved(f"{header}m,1,1,x,Q,7\n", "sets/a.csv")
+    folder = saved(f"{header}m,1,0,{row}\n", "sets/b.csv").parent
+    if same:
+        assert marks(folder) == ["m 1 1 correct", "m 1 2 wrong"]
+    else:
+        with pytest.raises(InputError, match=r"b\.csv: its item '1' is not the one .*a\.csv"):
+            marks(folder)

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from stumper.core.errors import InputError
+from stumper.core.item import Item
 from stumper.core.record import Record
 from stumper.formats.layouts import (
     brainteaser_responses,
@@ -43,16 +44,34 @@ def read_results(source: str | Path) -> Iterator[Record]:
 
 def _folder(folder: Path) -> Iterator[Record]:
     repeats, skipped = Repeats(), []
+    first: dict[str, tuple[Item, Path]] = {}
     for path in sorted(folder.rglob("*")):
         relative = path.relative_to(folder)
         hidden = any(part.startswith((".", "~$", "__MACOSX")) for part in relative.parts)
         if path.is_file() and not hidden and Source(str(path), path, path.name).suffix in _SUFFIXES:
             try:
-                yield from _file(path, repeats, in_folder=True)
+                for record in _file(path, repeats, in_folder=True):
+                    item, earlier = first.setdefault(record.item.id, (record.item, path))
+                    if earlier is not path and _are_two(item, record.item):
+                        raise InputError(
+                            f"{path}: its item {item.id!r:.60} is not the one with that id in {earlier}. Read each "
+                            "set by itself, or join the files into one table with a column called dataset."
+                        )
+                    yield record
             except NotATable:
                 skipped.append(relative.name)
     if skipped:
         logging.getLogger("stumper").warning("%s: found no results in %s.", folder, listed(skipped))
+
+
+def _are_two(one: Item, other: Item) -> bool:
+    """Sets often number their items alike. A question alone may be reworded, and a gold alone corrected."""
+
+    def differ(ours: object, theirs: object) -> bool:
+        return bool(ours and theirs) and ours != theirs
+
+    in_two_sets = any(differ(one.tags.get(name), other.tags.get(name)) for name in long.SETS if name in one.tags)
+    return in_two_sets or (differ(one.question, other.question) and differ(one.gold, other.gold))
 
 
 def _file(source: str | Path, repeats: Repeats, in_folder: bool) -> Iterator[Record]:

@@ -1,5 +1,6 @@
 """What the reader of a results layout is given, and what all of them need."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,11 +17,30 @@ _NAMED = {folded(outcome): outcome for outcome in OUTCOMES}
 
 
 class Repeats:
-    """Numbers the attempts at each item, so that two never share a number, even from two files."""
+    """Tells what is a repeat across files, and numbers the attempts at each item so that two never share a number."""
 
     def __init__(self) -> None:
         # A bit for each number in use.
         self._taken: dict[tuple[str, str, str], dict[str, int]] = defaultdict(dict)
+        self._attempts: set[str] = set()
+        self._settings: dict[str, Mapping[str, Any]] = {}
+
+    def is_copy(self, attempt: str) -> bool:
+        """Whether an attempt with this unique id has been read before."""
+        seen = attempt in self._attempts
+        self._attempts.add(attempt)
+        return seen
+
+    def changes(self, name: str, settings: Mapping[str, Any], place: str) -> str:
+        """How a run's settings differ from those of the first run under that name. Such runs are no repeats."""
+        first = self._settings.setdefault(name, settings)
+        changed = (key for key in sorted({*first, *settings}) if first.get(key) != settings.get(key))
+        if said := ",".join(f"{key}={written(settings.get(key)) or 'default':.60}" for key in changed):
+            logging.getLogger("stumper").warning("%s: this run of %s has %s, so it is kept apart.", place, name, said)
+        return said
+
+    def model(self, name: str, settings: Mapping[str, Any], place: str) -> str:
+        return f"{name} ({changes})" if (changes := self.changes(name, settings, place)) else name
 
     def take(self, model: str, item: str, condition: str = "plain", wanted: int = 1, role: str = "solver") -> int:
         """The number wanted, or the next after all those in use if it is taken."""

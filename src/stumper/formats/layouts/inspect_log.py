@@ -21,6 +21,7 @@ _JSON_LOG = re.compile(rb'\s*\{\s*"version":\s*\d+,\s*"status":\s*"\w+",\s*"eval
 _ARCHIVED_LOG = re.compile(rb"PK\x03\x04.{26}(_journal/|header\.json|samples/)", re.DOTALL)
 _GRADES: dict[str, Outcome] = {"C": "correct", "I": "wrong", "N": "no_answer"}
 _STOPS: dict[str, Outcome] = {"max_tokens": "truncated", "model_length": "truncated"}
+_SAMPLING = ("temperature", "top_p", "top_k", "max_tokens", "effort", "reasoning_effort", "reasoning_tokens")
 
 
 def recognises(source: Source) -> bool:
@@ -33,8 +34,12 @@ def read(source: Source, repeats: Repeats) -> Iterator[Record]:
     count = 0
     try:
         spec = next(parts)["eval"]
+        config = spec.get("model_generate_config") or {}
+        model = repeats.model(str(spec["model"]), {key: config.get(key) for key in _SAMPLING}, source.name)
         for count, sample in enumerate(parts, 1):  # noqa: B007
-            yield _record(spec, Row(f"{source.name}, sample {sample['id']!s:.60}", sample), repeats)
+            # The log of a retry holds the samples that had finished before it.
+            if not (sample.get("uuid") and sample.get("scores") and repeats.is_copy(sample["uuid"])):
+                yield _record(spec, model, Row(f"{source.name}, sample {sample['id']!s:.60}", sample), repeats)
     except (StumperError, OSError):
         raise
     except Exception as error:  # A log of another shape, or whatever the zip and its codecs raise.
@@ -68,8 +73,8 @@ def _whole(source: Source) -> Iterator[Any]:
     yield from log.get("samples") or ()
 
 
-def _record(spec: dict[str, Any], row: Row, repeats: Repeats) -> Record:
-    sample, task, model = row.cells, str(spec["task"]), str(spec["model"])
+def _record(spec: dict[str, Any], model: str, row: Row, repeats: Repeats) -> Record:
+    sample, task = row.cells, str(spec["task"])
     target, question = sample.get("target"), sample.get("input")
     item = Item(
         id=f"{task}/{sample['id']}",
@@ -90,7 +95,7 @@ def _record(spec: dict[str, Any], row: Row, repeats: Repeats) -> Record:
     if outcome in ("wrong", "no_answer"):
         outcome = _STOPS.get(reply.get("stop_reason", ""), outcome)
     labels: dict[str, Tag] = tags_of({name: score["value"] for name, score in scores.items() if name != main})
-    usage = Row(row.place, (sample.get("model_usage") or {}).get(model) or {})
+    usage = Row(row.place, (sample.get("model_usage") or {}).get(spec["model"]) or {})
     inputs = [usage.count(f"input_tokens{part}") for part in ("", "_cache_read", "_cache_write")]
     return Record(
         item=item,

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from stumper.core.item import Item
@@ -17,6 +18,7 @@ COLUMNS = ("doc_id", "doc", "resps", "filtered_resps")
 
 _NAME = re.compile(r"(?:samples_)?(.+?)(?:_(\d{4}-\d\d-\d\dT[\d.-]+))?")
 _METRICS = ("exact_match", "acc", "acc_norm", "math_verify", "em", "prompt_level_strict_acc", "pass@1", "pass_at_1")
+_WEIGHTS = ("revision", "subfolder", "dtype", "quantization", "load_in_4bit", "load_in_8bit", "enable_thinking")
 
 
 def recognises(table: Table) -> bool:
@@ -27,7 +29,12 @@ def read(table: Table) -> Iterator[Record]:
     """Each filter marks the same responses again, so each is a condition and never a repeat."""
     named = _NAME.fullmatch(table.source.stem)
     task, date = named.groups() if named else ("task", None)
-    model = _model(table.source, date)
+    summary, place = _summary(table.source, date), table.source.name
+    model = _model(table.source, summary)
+    shots = ""
+    if summary:
+        model = table.repeats.model(model, _settings(summary), place)
+        shots = table.repeats.changes(task, {"num_fewshot": _table(summary.get("n-shot")).get(task)}, place)
     for row in table.rows:
         metric, *others = _metrics(row)
         item = Item(
@@ -36,8 +43,8 @@ def read(table: Table) -> Iterator[Record]:
             gold=row.text("target"),
             tags={"task": task},
         )
-        condition = "plain" if (name := row.text("filter")) in (None, "none") else str(name)
-        answer, response = _answer(row)
+        condition = ",".join(part for part in (row.text("filter"), shots) if part and part != "none") or "plain"
+        answer, response = _answer(row, metric)
         yield Record(
             item=item,
             model=model,
@@ -50,16 +57,32 @@ def read(table: Table) -> Iterator[Record]:
         )
 
 
-def _model(source: Source, date: str | None) -> str:
+def _summary(source: Source, date: str | None) -> dict[str, Any]:
+    """The file with the same date: `results_DATE.json`, unless the run's output path gave it another name."""
+    for path in sorted(source.path.parent.glob(f"[!.]*_{date}.json")):
+        with suppress(ValueError):
+            if isinstance(summary := json.loads(read_text(path)), dict) and "model_name" in summary:
+                return summary
+    return {}
+
+
+def _model(source: Source, summary: dict[str, Any]) -> str:
     """The name in the run's summary, else that of the folder, where the harness writes `__` for `/`."""
-    folder = source.path.absolute().parent
-    if (summary := folder / f"results_{date}.json").is_file():
-        try:
-            if name := json.loads(read_text(summary)).get("model_name"):
-                return str(name)
-        except (ValueError, AttributeError):
-            pass
-    return "model" if source.stem == "stdin" else folder.name.replace("__", "/")
+    folder = "model" if source.stem == "stdin" else source.path.absolute().parent.name.replace("__", "/")
+    return str(summary.get("model_name") or folder)
+
+
+def _settings(summary: dict[str, Any]) -> dict[str, Any]:
+    """What makes one name another model, such as a checkpoint's revision."""
+    config = _table(summary.get("config"))
+    arguments = _table(config.get("model_args"))
+    return {key: arguments.get(key) for key in _WEIGHTS} | _table(config.get("gen_kwargs"))
+
+
+def _table(given: Any) -> dict[str, Any]:
+    """Arguments come as an object, or as `a=1,b=2`."""
+    pairs = given.items() if isinstance(given, dict) else re.findall(r"(\w+)=([^,]*)", written(given))
+    return dict(pairs)
 
 
 def _metrics(row: Row) -> list[str]:
@@ -76,12 +99,12 @@ def _question(doc: Any) -> str:
     return next((str(fields[name]) for name in names if isinstance(fields.get(name), str)), "")
 
 
-def _answer(row: Row) -> tuple[str | None, str | None]:
+def _answer(row: Row, metric: str) -> tuple[str | None, str | None]:
     """The filtered text and the whole text, or for multiple choice the index of the likeliest option."""
     match row.cells.get("filtered_resps"), row.cells.get("resps"):
         case [str() as answer], [[str() as response, *_]]:
             return None if answer == "[invalid]" else answer.strip(), response
-        case [[_, _], [_, _], *_] as options, _:
+        case [[_, _], [_, _], *_] as options, _ if metric != "acc_norm":  # That one weighs options by their length.
             likelihoods = [
                 value for each in options if isinstance(each, list) and (value := number(each[0])) is not None
             ]

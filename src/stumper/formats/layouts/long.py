@@ -37,7 +37,8 @@ ALIASES = {field: names.split() for field, names in _USUAL.items()}
 COLUMNS = [name for names in ALIASES.values() for name in names]
 
 # Sets often number their items alike, and the forms of a problem may share its id.
-_SCOPES = ("dataset", "benchmark", "competition", "task", "subset", "subject", "form")
+SETS = ("dataset", "benchmark", "competition", "task", "subset", "subject")
+_SCOPES = (*SETS, "form")
 _CACHED_ITEMS = 100_000
 
 
