@@ -109,6 +109,8 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Print a board as text, or save it as a picture or a pzprv3 file. Further boards go to NAME-2 and so on."""
+    from stumper.formats.writing import write_whole
+
     written: list[Path] = []
 
     def work(board: "Board") -> Shown:
@@ -120,7 +122,7 @@ def show(
             raise InputError(f"{output}: its name must end in .svg, .png, or .txt or .pzprv3 for a pzprv3 file.")
         written.append(output.with_stem(f"{output.stem}-{len(written) + 1}") if written else output)
         text = board.svg(labels=labels) if kind == ".svg" else board.pzprv3()
-        written[-1].write_bytes(board.png(labels=labels) if kind == ".png" else text.encode())
+        write_whole(written[-1], board.png(labels=labels) if kind == ".png" else text.encode())
         return row | {"file": str(written[-1])}, f"Wrote {written[-1]}"
 
     for_each(puzzles, move, as_json, work)

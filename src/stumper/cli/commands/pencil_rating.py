@@ -56,6 +56,7 @@ def book(
     """Lay out puzzles for printing, with their rules, ratings and solutions."""
     from itertools import islice
 
+    from stumper.formats.writing import write_whole
     from stumper.pencil.board import read_puzzle
     from stumper.pencil.drawing.book import LAYOUTS, PAPERS, Entry, render_book
     from stumper.pencil.reasoning.rating import solve_and_rate
@@ -69,7 +70,7 @@ def book(
     if len(tasks := list(islice(entries(puzzles), MAX_BOOK + 1))) > MAX_BOOK:
         raise InputError(f"a book holds at most {MAX_BOOK:,} puzzles. Split them into several books.")
     pages = []
-    for number, (place, _, source, is_error) in enumerate(tasks, 1):
+    for number, (place, _, source, is_error, _) in enumerate(tasks, 1):
         try:
             if is_error:
                 raise InputError(source)
@@ -78,5 +79,5 @@ def book(
         except InputError as error:
             raise InputError(f"{place or f'puzzle {number}'}: {error}") from None
         pages.append(Entry(p, solution, rating.difficulty))
-    output.write_bytes(render_book(pages, title, paper, per_page, solutions=solutions))
+    write_whole(output, render_book(pages, title, paper, per_page, solutions=solutions))
     print(f"Wrote {output}")
