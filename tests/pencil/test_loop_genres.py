@@ -10,6 +10,7 @@ from stumper.pencil.catalog import find_genre
 from stumper.pencil.clues import Pointer
 from stumper.pencil.grid import grid_of
 from stumper.pencil.notation.gates import LEVEL, PLAIN_BLOCK, START
+from stumper.pencil.notation.url import read_url
 from stumper.pencil.puzzle import Puzzle
 from tests.support.pencil import bare, effort, oracle, scattered
 
@@ -62,6 +63,30 @@ def test_a_walk_may_stay_on_plain_cells(tail, count):
 def test_every_format_of_slalom_url_means_what_it_means_to_the_oracle(tail):
     theirs, ours = oracle([(f"https://puzz.link/p?{tail}", []), (load(tail).url, [])])
     assert theirs["board"] == ours["board"] and "1 " in ours["board"]
+
+
+def test_a_double_back_with_blocked_cells_gets_the_oracles_verdict():
+    rng, boards = random.Random(0), []
+    for tail in ("doubleback/5/5/gbp2j990g0900", "doubleback/4/4/mr80000pg0"):
+        p = read_url(tail)
+        boards += [Board(p, on) for on in scattered(bare(p, without=p.rules[-1]), rng, 6)]
+    verdicts = [each["complete"] for each in oracle([(board.pzprv3(), []) for board in boards])]
+    assert [board.status == "solved" for board in boards] == verdicts
+    assert True in verdicts and False in verdicts
+
+
+@pytest.mark.parametrize(
+    "name", ["castle", "geradeweg", "icewalk", "loopsp", "numlin", "reflect", "ringring", "slalom"]
+)
+def test_large_numbers_and_long_gaps_are_spelled_as_the_oracle_spells_them(name):
+    rng, genre, grid = random.Random(name), find_genre(name), grid_of(14, 11)
+    values = [each for each in genre.clues.values if each != START]
+    for count in (1, 3, 40):
+        clues = {cell: rng.choice(rng.choice([values, values[:12]])) for cell in rng.sample(grid.cells, count)}
+        board = Board(Puzzle(genre, grid, {"clues": clues | ({grid.cells[70]: START} if name == "slalom" else {})}))
+        from_url, from_file = oracle([(board.url, []), (board.pzprv3(), [])])
+        assert from_url["board"] == from_file["board"], board.url
+        assert Board.load(from_url["board"]).url == Board.load(board.url).url == board.url
 
 
 def test_a_slalom_needs_a_start_on_an_open_cell():

@@ -38,7 +38,8 @@ def genre_family(name: str) -> Family[Any] | None:
             f"{name} puzzles can be checked and solved, but not generated. Give a file of their URLs as the items, "
             "or pick a genre that generates: stumper pencil genres lists them."
         )
-    smallest, side, can_mirror, squares = recipe.smallest, recipe.side, recipe.symmetric, recipe.squares
+    smallest, side, squares = recipe.smallest, recipe.side, recipe.squares
+    can_mirror, even = recipe.symmetric, recipe.even
     sides, largest = f"one of {', '.join(map(str, squares))}", max(squares, default=LARGEST)
 
     @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def genre_family(name: str) -> Family[Any] | None:
         def __post_init__(self) -> None:
             if squares and (self.width != self.height or self.width not in squares):
                 raise InputError(f"it cannot be {self.width} × {self.height}. Set width and height both to {sides}.")
-            if recipe.even and self.width * self.height % 2:
+            if even and self.width * self.height % 2:
                 raise InputError(f"{self.width} × {self.height} is an odd number of cells. Make one side even.")
             if self.symmetric and not can_mirror:
                 raise InputError("its solution fixes where its clues go, so it cannot be symmetric. Leave that out.")

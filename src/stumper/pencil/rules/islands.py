@@ -56,7 +56,7 @@ def counted_cells(p: Puzzle, fresh: Fresh) -> Constraints:
 
 
 @rule(
-    "A number is the total size of the shaded groups that share a side with its cell.",
+    "A number counts all the cells of the shaded groups that share a side with its cell, each group once.",
     "The shaded groups beside a number have too many cells or too few",
     lemmas=counted_cells,
 )

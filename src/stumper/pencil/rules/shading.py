@@ -37,7 +37,7 @@ def unshaded_connected(p: Puzzle) -> Constraints:
     yield connected(p, shaded=False, apart=shaded_apart in p.rules)
 
 
-def no_checkerboard(p: Puzzle, fresh: Fresh) -> Constraints:
+def no_checkerboard(p: Puzzle, fresh: Fresh | None = None) -> Constraints:
     """A lemma for genres where two colours that cross at a corner would cut one of them in two."""
     for block in p.grid.blocks:
         for a, b, c, d in (block, block[::-1]):

@@ -45,5 +45,5 @@ GENRE = Genre(
     recipe=Recipe(
         start=tour, merit=slipperiness, sweeps=20, change=reroutes(is_tour), given=ice_and_walls, even=True, side=8
     ),
-    example="5/4/0kh80280c00",
+    example="5/4/08608010210",
 )

@@ -76,5 +76,5 @@ GENRE = Genre(
     paper="dashed",
     recipe=Recipe(start=tour, sweeps=25, change=reroutes(is_plain_tour), given=paired_rooms, even=True, side=8),
     rounds=(3, 5),
-    example="5/5/gbp2j990g0900",
+    example="4/4/je8e90",
 )

@@ -40,5 +40,5 @@ GENRE = Genre(
         density=0.16,
         side=8,
     ),
-    example="5/5/602e48k8h48t",
+    example="5/5/i8a28g2x4i5",
 )

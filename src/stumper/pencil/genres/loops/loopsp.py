@@ -163,5 +163,5 @@ GENRE = Genre(
         even=True,
         side=8,
     ),
-    example="5/4/n11io1ohoho1q",
+    example="6/5/o1nm1oit1ogg12t",
 )

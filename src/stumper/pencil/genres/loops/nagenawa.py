@@ -50,5 +50,5 @@ GENRE = Genre(
         density=0.2,
         side=8,
     ),
-    example="5/5/bpe2am9k31126g",
+    example="5/5/7ku2kedk330561",
 )

@@ -138,5 +138,5 @@ GENRE = Genre(
         density=0.14,
         side=8,
     ),
-    example="5/5/d39e15f5d25b",
+    example="5/5/f5b26b44k27",
 )

@@ -63,5 +63,5 @@ GENRE = Genre(
         given=blocks,
         side=8,
     ),
-    example="5/5/24206",
+    example="5/5/81440",
 )

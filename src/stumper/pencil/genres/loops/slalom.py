@@ -107,9 +107,9 @@ def every_gate(p: Puzzle) -> Constraints:
 
 @rule(
     "A number in a block belongs to a gate that ends at that block: the one that its arrow points at, if it has one. "
-    "If several gates end there, it is the gate with that number at both ends, or else the one left by elimination. "
-    "In one of the two directions from the start, gate 1 is the first that the loop crosses, gate 2 the second, "
-    "and so on. Gates without a number take the other turns.",
+    "If several gates end there, it is the gate with that number at both ends, or else the one left by elimination, "
+    "if any. In one of the two directions from the start, gate 1 is the first that the loop crosses, "
+    "gate 2 the second, and so on. Gates without a number take the other turns.",
     "The gates come in the wrong order",
     lemmas=own_turns,
 )
@@ -185,7 +185,8 @@ def unmarked(clue: Pointer | str) -> Pointer | str | None:
 GENRE = Genre(
     name="slalom",
     title="Slalom",
-    goal=f"{LOOP_GOAL} It avoids the blocks, and never runs along a gate. Gate cells in a row are one gate.",
+    goal=f"{LOOP_GOAL} It avoids the blocks, and never runs along a gate. "
+    "Gate cells that continue each other make one gate.",
     rules=(*SINGLE_LOOP, through_start, every_gate, gate_order),
     clues=Clues(
         values=[START, UPRIGHT, LEVEL, PLAIN_BLOCK, *NUMBERED.values],
@@ -214,5 +215,5 @@ GENRE = Genre(
         side=8,
     ),
     rounds=(1, 3),  # The count of gates travels far in one round.
-    example="d/5/5/83141362431411611g0231j/20",
+    example="d/6/5/424115152433331613331426h12i/25",
 )

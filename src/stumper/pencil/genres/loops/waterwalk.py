@@ -61,5 +61,5 @@ GENRE = Genre(
         density=0.18,
         side=8,
     ),
-    example="5/5/u401tl1g1k54o",
+    example="5/5/3jeecg3j1i3r4g",
 )

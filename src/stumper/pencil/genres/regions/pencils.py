@@ -1,7 +1,8 @@
 """Pencils: each pencil draws a line as long as its body."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
+from itertools import product
 
 from stumper.pencil.clues import ARROWS, UNKNOWN, Clues, Look, hexadecimal, plain
 from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
@@ -30,6 +31,8 @@ from stumper.pencil.rules.lines import no_branch
 
 WAYS = ("up", "down", "left", "right")
 TIPS = tuple(f"T{arrow}" for arrow in ARROWS)
+LONGEST = 4
+"""Of the pencils in a generated puzzle."""
 
 
 def looks() -> Iterator[tuple[str, Look]]:
@@ -152,39 +155,41 @@ def with_tips(p: Puzzle, on: int, off: int) -> tuple[int, int]:
     return on, off & ~on
 
 
-@cache
-def kits(grid: Grid) -> dict[int, list[tuple[int, int, int]]]:
-    """By the cells that it and its line cover: the tip, direction and length of each short pencil."""
+@lru_cache(maxsize=1024)
+def kits(grid: Grid, first: int) -> dict[int, list[tuple[int, int, int]]]:
+    """By the cells that it and its line cover from this one on: the tip, direction and length of each short pencil."""
     found: dict[int, list[tuple[int, int, int]]] = {}
-    for tip in grid.cells:
-        for way in DIRECTIONS:
-            for length in range(1, min(len(behind := grid.ray(tip, way ^ 1)), 4) + 1):
-                lines = [(tip, mask_of([tip, *behind[:length]]))]
-                for _ in range(length):
-                    lines = [
-                        (to, cells | 1 << to) for at, cells in lines for to in members(grid.grown(1 << at) & ~cells)
-                    ]
-                for _, cells in lines:
-                    found.setdefault(cells, []).append((tip, way, length))
+    for cells, tip, way, length in patterns(grid.stride):
+        start = next(members(cells))
+        if not (moved := cells >> start << first) & ~grid.mask:
+            found.setdefault(moved, []).append((tip - start + first, way, length))
     return found
 
 
 @cache
-def starting_at(grid: Grid, cell: int, length: int) -> list[int]:
-    return [cells for cells in kits(grid) if cells & -cells == 1 << cell and cells.bit_count() == 2 * length + 1]
+def patterns(stride: int) -> list[tuple[int, int, int, int]]:
+    steps, tip, found = (-stride, stride, -1, 1), LONGEST * stride, []
+    for way, length in product(DIRECTIONS, range(1, LONGEST + 1)):
+        lines = [(tip, mask_of(tip - far * steps[way] for far in range(length + 1)))]
+        for _ in range(length):
+            lines = [
+                (to, cells | 1 << to) for at, cells in lines for step in steps if not cells >> (to := at + step) & 1
+            ]
+        found += [(cells, tip, way, length) for _, cells in lines]
+    return found
 
 
 def piece(canvas: Canvas, cell: int, free: int) -> int | None:
-    length = canvas.rng.choice((1, 2, 2, 2, 3, 3, 3, 4))
-    fitting = [cells for cells in starting_at(canvas.grid, cell, length) if not cells & ~free]
+    size = 2 * canvas.rng.choice((1, 2, 2, 2, 3, 3, 3, LONGEST)) + 1
+    fitting = [cells for cells in kits(canvas.grid, cell) if cells.bit_count() == size and not cells & ~free]
     return canvas.rng.choice(fitting) if fitting else None
 
 
 def signs(canvas: Canvas, pieces: list[int], dice: Dice) -> Given:
     clues: dict[int, int | str] = {}
     for cells in pieces:
-        choices = kits(canvas.grid)[cells]
-        tip, way, length = choices[dice[next(members(cells))] % len(choices)]
+        choices = kits(canvas.grid, first := next(members(cells)))[cells]
+        tip, way, length = choices[dice[first] % len(choices)]
         clues |= {tip: TIPS[way], min(canvas.grid.ray(tip, way ^ 1)[:length], key=dice.__getitem__): length}
     return {"clues": clues}
 

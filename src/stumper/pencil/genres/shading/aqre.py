@@ -1,15 +1,16 @@
 """Aqre: one shaded group, and never four alike in a line."""
 
+from itertools import product
+
 from stumper.pencil.clues import in_corner, numbers
 from stumper.pencil.constraints.kinds import Constraints, Holds
 from stumper.pencil.constraints.terms import not_all
 from stumper.pencil.genre import Genre, rule
-from stumper.pencil.grid import Grid
+from stumper.pencil.grid import Grid, mask_of
 from stumper.pencil.layers import SHADING_OVER_CLUES
 from stumper.pencil.making.floors import Plan, counts, random_rooms, rework, telling
-from stumper.pencil.making.recipe import Canvas, Recipe
-from stumper.pencil.making.shadings import is_joined
-from stumper.pencil.making.squares import solution_of
+from stumper.pencil.making.recipe import Canvas, Recipe, anneal
+from stumper.pencil.making.shadings import flips, is_joined
 from stumper.pencil.notation.codecs import Spaced, Walls
 from stumper.pencil.notation.sections import MARKS, ROOM_CLUES, EdgeJottings, Rooms
 from stumper.pencil.puzzle import Puzzle
@@ -38,20 +39,25 @@ def walls_part_colours(p: Puzzle) -> Constraints:
         yield Holds(not_all(map(p.unshaded, pair)), pair)
 
 
-def is_aqre(grid: Grid, shaded: int, rooms: list[int]) -> bool:
-    for cells in (shaded, grid.mask & ~shaded):
-        if any(cells & cells >> step & cells >> 2 * step & cells >> 3 * step for step in (1, grid.stride)):
-            return False
-    return is_joined(grid, shaded)
+def has_no_four(grid: Grid, shaded: int) -> bool:
+    lines = product((shaded, grid.mask & ~shaded), (1, grid.stride))
+    return not any(cells & cells >> step & cells >> 2 * step & cells >> 3 * step for cells, step in lines)
+
+
+def few_groups(canvas: Canvas, shaded: int) -> int:
+    return -12 * len(list(canvas.grid.groups(shaded)))
 
 
 def planted(canvas: Canvas) -> Plan:
-    wishes = [canvas.rng.choice([cell, cell, -cell]) for cell in canvas.rng.shuffled(canvas.grid.cells)]
-    shaded = solution_of(canvas, Puzzle(GENRE, canvas.grid, {}), wishes)
-    return (shaded, random_rooms(canvas, 5)) if shaded else planted(canvas)
+    """A chequerboard, stirred until its shaded cells are joined."""
+    grid = canvas.grid
+    shaded = mask_of(cell for cell in grid.cells if sum(grid.position(cell)) % 2)
+    while not is_joined(grid, shaded):
+        shaded = anneal(canvas, shaded, flips(has_no_four), few_groups, 5)
+    return shaded, random_rooms(canvas, 5)
 
 
-GENRE: Genre = Genre(
+GENRE = Genre(
     name="aqre",
     title="Aqre",
     goal="Shade some cells. A cell with a number may be shaded too.",
@@ -64,7 +70,7 @@ GENRE: Genre = Genre(
     flags={"b": "b"},
     recipe=Recipe(
         start=planted,
-        change=rework(is_aqre),
+        change=rework(lambda grid, shaded, rooms: has_no_four(grid, shaded) and is_joined(grid, shaded)),
         merit=telling,
         sweeps=40,
         given=counts,

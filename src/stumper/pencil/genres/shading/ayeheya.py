@@ -57,7 +57,7 @@ def mended(canvas: Canvas, plan: Plan, tries: int) -> Plan | None:
             return plan if plan[0] and is_scatter(grid, plan[0]) else None
         shaded, rooms = nudged(canvas, plan, canvas.near(canvas.near(canvas.pick(faults))))
         after = long_runs(grid, shaded, joins_in(grid, rooms))
-        if not canvas.rng.bits(max(0, 2 * (after.bit_count() - faults.bit_count()))) and is_scatter(grid, shaded):
+        if not canvas.rng.bits(max(0, 4 * (after.bit_count() - faults.bit_count()))) and is_scatter(grid, shaded):
             plan, faults = (shaded, rooms), after
     return None
 

@@ -2,7 +2,6 @@
 
 from stumper.pencil.clues import in_corner, numbers
 from stumper.pencil.genre import Genre
-from stumper.pencil.grid import Grid
 from stumper.pencil.layers import SHADING_OVER_CLUES
 from stumper.pencil.making.floors import Plan, counts, random_rooms, rework, telling
 from stumper.pencil.making.recipe import Canvas, Recipe, anneal
@@ -13,20 +12,20 @@ from stumper.pencil.rules.rooms import room_count
 from stumper.pencil.rules.shading import shaded_rectangles
 
 
-def is_dense(grid: Grid, shaded: int) -> bool:
-    """The rule on rectangles binds little where shading is sparse."""
-    return are_rectangles(grid, shaded) and 20 * shaded.bit_count() >= 11 * len(grid.cells)
-
-
 def bulk(canvas: Canvas, shaded: int) -> int:
-    return sum(min(size := group.bit_count(), 18 - size) for group in canvas.grid.groups(shaded))
+    return 3 * sum(min(size := group.bit_count(), 18 - size) for group in canvas.grid.groups(shaded))
 
 
 def planted(canvas: Canvas) -> Plan:
     shaded = pack(canvas, canvas.rng.shuffled([(3, 3), (2, 3), (3, 2), (2, 2), (2, 4), (4, 2)]))
-    while not is_dense(canvas.grid, shaded):
-        shaded = anneal(canvas, shaded, strokes(are_rectangles), lambda *both: 2 * bulk(*both), 10)
-    return shaded, random_rooms(canvas, 4)
+    return anneal(canvas, shaded, strokes(are_rectangles), bulk, 30), random_rooms(canvas, 4)
+
+
+def changed(canvas: Canvas, plan: Plan, cell: int) -> Plan | None:
+    """The shading stays dense, as the rule on rectangles binds little where it is sparse."""
+    least = min(plan[0].bit_count(), 11 * len(canvas.grid.cells) // 20)
+    change = rework(lambda grid, shaded, rooms: are_rectangles(grid, shaded) and shaded.bit_count() >= least)
+    return change(canvas, plan, cell)
 
 
 GENRE = Genre(
@@ -40,7 +39,7 @@ GENRE = Genre(
     file=(Rooms(), ROOM_CLUES, MARKS),
     recipe=Recipe(
         start=planted,
-        change=rework(lambda grid, shaded, rooms: is_dense(grid, shaded)),
+        change=changed,
         merit=telling,
         sweeps=10,
         given=counts,

@@ -34,8 +34,7 @@ GENRE: Genre = Genre(
         merit=telling,
         sweeps=10,
         given=counts,
-        thinned_by=(piece_size,),
-        density=0.14,
     ),
+    rounds=(2, 4),
     example="5/5/7mchk90g43222",
 )

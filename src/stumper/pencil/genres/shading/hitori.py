@@ -9,8 +9,9 @@ from stumper.pencil.layers import SHADING_OVER_CLUES
 from stumper.pencil.making.recipe import Canvas, Dice, Recipe
 from stumper.pencil.making.shadings import scatter
 from stumper.pencil.making.squares import fill
-from stumper.pencil.notation.codecs import BASE_36, Spaced
+from stumper.pencil.notation.codecs import Spaced
 from stumper.pencil.notation.sections import CLUES, MARKS, EdgeJottings
+from stumper.pencil.pieces import BASE_36
 from stumper.pencil.puzzle import Given, Puzzle
 from stumper.pencil.rules.shading import shaded_apart, unshaded_connected
 

@@ -10,8 +10,9 @@ from stumper.pencil.grid import members
 from stumper.pencil.layers import SHADING
 from stumper.pencil.making.recipe import Canvas, Dice, Recipe
 from stumper.pencil.making.shadings import flips, is_sea, sea
-from stumper.pencil.notation.codecs import BASE_36, Spaced
+from stumper.pencil.notation.codecs import Spaced
 from stumper.pencil.notation.sections import CLUES_AND_MARKS, EdgeJottings
+from stumper.pencil.pieces import BASE_36
 from stumper.pencil.puzzle import Given, Puzzle
 from stumper.pencil.rules.shading import no_shaded_block, shaded_connected
 
