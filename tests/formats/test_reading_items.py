@@ -86,3 +86,20 @@ def test_na_is_a_gap_among_numbers_and_a_word_among_words(saved):
 def test_combi_puzzles_come_in_the_language_asked_for():
     items = read_items(outside_data("combinatorics/Combi-Puzzles_en-ua.csv"), language="uk")
     assert (len(items), {item.tags["language"] for item in items}) == (125, {"uk"})
+
+
+def test_decimal_commas_are_read_beside_ids_with_points(saved):
+    path = saved("id;question;gold\n1.1;a;0,5\n1.2;b;1.234,5\n1.3;c;-1\xa0234,25\n1.4;d;2, 5\n")
+    assert [item.gold for item in read_items(path)] == ["0.5", "1234.5", "-1234.25", "2, 5"]
+
+
+@pytest.mark.parametrize(("other", "warns"), [("7", True), ("7.5", False)])
+def test_a_comma_that_may_be_decimal_is_never_passed_over(saved, caplog, other, warns):
+    items = read_items(saved(f"question\tgold\na\t0,5\nb\t{other}\n".encode("utf-16")))
+    assert (items[0].gold, "read as a list" in caplog.text) == ("0,5", warns)
+
+
+@pytest.mark.parametrize("gold", ["1.000", "1.234.567", "1,23E+11", "01. Feb", "#N/A", "#WERT!"])
+def test_a_gold_that_another_countrys_spreadsheet_spoilt_is_refused(saved, gold):
+    with pytest.raises(InputError, match="line 2"):
+        read_items(saved(f"question;gold\na;{gold}\n"))

@@ -125,3 +125,12 @@ def test_the_published_set_comes_in_ukrainian_with_its_own_golds(tmp_path):
     items = [item for pack in range(1, 6) for _, item in packs[pack, "uk"]]
     assert len({item.id for item in items}) == 125
     assert all(item.gold and re.search("[а-я]", item.question) for item in items)
+
+
+def test_a_row_of_units_is_nobody(tmp_path):
+    survey, roster = make_survey(tmp_path, top="balance = []"), tmp_path / "roster.csv"
+    roster.write_text("name,age\n,-\nAl,14\nBo,\nCy,15\n")
+    assert len(invite(survey, roster, tmp_path / "links.csv")) == 3
+    roster.write_text("name,age\n,years\nAl,14\nBo,\nCy,15\n")
+    with pytest.raises(InputError, match="line 2: it has no name"):
+        invite(survey, roster, tmp_path / "more.csv", more=True)

@@ -1,6 +1,9 @@
 """Errors that are shown to people as they are, with no traceback."""
 
+import errno
 from collections.abc import Iterable
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class StumperError(Exception):
@@ -9,6 +12,18 @@ class StumperError(Exception):
 
 class InputError(StumperError, ValueError):
     """Bad input. The message names the place, the cause and the fix. Commands exit with status 2."""
+
+
+def explained(error: OSError) -> str:
+    """The system's error with its place, and the fix where one is known."""
+    place = f"{error.filename}: " if error.filename else ""
+    if error.errno in NO_ROOM:
+        fix = " Free some space and repeat the command."
+    elif error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+        fix = " Name a file that you may use, and close any program that has it open."
+    else:
+        fix = ""
+    return f"{place}{error.strerror or error}.{fix}"
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

@@ -17,7 +17,7 @@ _TRUTH |= dict.fromkeys(["wahr", "vrai", "verdadero", "verdadeiro", "vero", "waa
 _TRUTH |= dict.fromkeys(["falsch", "faux", "falso", "onwaar", "fałsz", "ложь"], False)
 _MISSING = frozenset(["", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "–", "—"])
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,3})?", re.ASCII)
-_DECIMAL_COMMA = re.compile(r"-?(0|[1-9]\d*),\d+", re.ASCII)
+_DECIMAL_COMMA = re.compile(r"-?(0|[1-9]\d*|[1-9]\d{0,2}([. \xa0\u202f]\d{3})+),\d+", re.ASCII)
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}", re.ASCII)
 
 
@@ -72,7 +72,9 @@ def like_thousands(text: str) -> bool:
 
 def with_point(text: str) -> str:
     """`2,5` as `2.5`, for a file with decimal commas. `1,000` and other text stay as they are."""
-    return text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) and not like_thousands(text) else text
+    if not _DECIMAL_COMMA.fullmatch(text) or like_thousands(text):
+        return text
+    return re.sub(r"[.\s]", "", text).replace(",", ".")
 
 
 def plain(value: Any) -> Any:
@@ -101,7 +103,7 @@ def _nested(value: Any) -> str:
     return written(value) if isinstance(value, Numeral | list | dict) else json.dumps(value, ensure_ascii=False)
 
 
-def as_tag(cell: Any, decimal_comma: bool = False) -> Tag | None:
+def as_tag(cell: Any, decimal_comma: bool | None = False) -> Tag | None:
     """A short plain cell as a tag. It becomes a number only if that writes back the same, so `007` stays text."""
     if isinstance(cell, bool):
         return cell

@@ -4,17 +4,19 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 from stumper.core.item import Item
 from stumper.formats.cells import Altered, Numeral, like_thousands, with_point
 from stumper.formats.rows import Row
 
-_MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+_MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|Mrz|Mai|Okt|Dez)"
 _SPOILT = {
-    re.compile(rf"\d\d?-{_MONTH}|{_MONTH}-\d\d"): "looks like a fraction that a spreadsheet turned into a date",
-    re.compile(r"-?\d[.,]\d{4,5}E\+(1[1-9]|[2-9]\d)"): "looks like a long number that a spreadsheet rounded",
-    re.compile(r"#(NAME\?|VALUE!|REF!|DIV/0!|NUM!)"): "is a formula's error",
+    re.compile(rf"\d\d?(-|\. ?){_MONTH}|{_MONTH}-\d\d"): "looks like a fraction that a spreadsheet turned into a date",
+    re.compile(r"-?\d[.,](\d{2,5}E\+1[1-9]|\d{4,5}E\+[2-9]\d)"): "looks like a long number that a spreadsheet rounded",
+    re.compile(r"#([A-ZА-Я/0]{3,8}[!?]|N/A)"): "is a formula's error",
 }
+_POINTED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(\.\d\d0|(\.\d{3}){2,})")
 _WORKED = re.compile(r"(?:^|\s)####[ \t]*([^\n#]+)\Z")
 _BOX = re.compile(r"\\(?:boxed|fbox)(?:\s*\{| +([^\s$]+))")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
@@ -41,7 +43,18 @@ def as_typed(row: Row, column: str | None, what: str) -> str | None:
     if row.decimal_comma and like_thousands(text) and not text.endswith("0"):
         readings = f"{text.replace(',', '.')} or {text.replace(',', '')}"
         raise row.fault(f"in a file with semicolons, {what} {text} could be {readings}. Write one of those.")
+    if row.decimal_comma and _POINTED_THOUSANDS.fullmatch(text):
+        raise row.fault(f"in a file with semicolons, {what} {text} could be thousands. Write it without points.")
+    if row.decimal_comma is None and with_point(text) != text:
+        _warn_of_lists(row.place.rpartition(", ")[0])
     return with_point(text) if row.decimal_comma else text
+
+
+@cache
+def _warn_of_lists(file: str) -> None:
+    logging.getLogger("stumper").warning(
+        "%s: an answer such as 2,5 is read as a list. If it is a decimal, write 2.5, or save the file as xlsx.", file
+    )
 
 
 def split_worked(text: str | None) -> tuple[str | None, str | None]:

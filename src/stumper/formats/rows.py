@@ -20,8 +20,8 @@ class Row:
     cells: dict[str, Any]
     error: str | None = None
     """Why the row could not be read, starting with its place."""
-    decimal_comma: bool = False
-    """The file is from where `2,5` is a number."""
+    decimal_comma: bool | None = False
+    """The file is from where `2,5` is a number. None where nothing in it tells."""
 
     def fault(self, cause: str) -> InputError:
         return InputError(f"{self.place}: {cause}")

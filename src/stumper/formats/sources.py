@@ -88,8 +88,8 @@ def located(source: str | Path | Source) -> Iterator[Source]:
     if location == "-":
         with _copied(sys.stdin.buffer) as copy:
             yield Source("standard input", copy, "stdin")
-    elif location.startswith("hf:/"):
-        yield Source(name, download(location), PurePath(location).name, sheet)
+    elif (address := location.replace("\\", "/")).startswith("hf:/"):  # On Windows a `Path` turns its slashes.
+        yield Source(name, download(address), PurePath(address).name, sheet)
     else:
         path = Path(location).expanduser()
         with _opened(path, name) as stream:
@@ -101,7 +101,7 @@ def located(source: str | Path | Source) -> Iterator[Source]:
 
 
 def _opened(path: Path, name: str) -> IO[bytes]:
-    if re.match(r"https?:/", name):
+    if re.match(r"https?:[/\\]", name):
         raise InputError(f"{name}: web addresses are not read. Download the file, or use hf://datasets/….")
     try:
         if path.is_dir():
@@ -117,7 +117,8 @@ def _opened(path: Path, name: str) -> IO[bytes]:
 
 @contextmanager
 def _copied(stream: IO[bytes]) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="stumper-") as folder:
+    # Windows cannot delete a file that a reader, stopped by a bad row, still holds.
+    with tempfile.TemporaryDirectory(prefix="stumper-", ignore_cleanup_errors=True) as folder:
         path = Path(folder, "piped")
         with path.open("wb") as copy:
             shutil.copyfileobj(stream, copy)

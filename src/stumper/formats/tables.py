@@ -12,10 +12,11 @@ from stumper.formats.rows import Row
 from stumper.formats.sources import Source, located
 from stumper.formats.text import open_text
 
-__all__ = ["Numeral", "Row", "read_rows"]
+__all__ = ["Numeral", "Row", "is_text", "read_rows"]
 
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{])')
 _JSON_LINES = (".jsonl", ".ndjson")
+_PARQUET, _ZIP = b"PAR1", b"PK\x03\x04"
 
 
 def read_rows(source: str | Path | Source, expect: Collection[str] = (), *, keep_going: bool = False) -> Iterator[Row]:
@@ -32,13 +33,17 @@ def read_rows(source: str | Path | Source, expect: Collection[str] = (), *, keep
             yield row
 
 
+def is_text(file: Source) -> bool:
+    return file.head(4) not in (_PARQUET, _ZIP)
+
+
 def _rows(file: Source, expect: Collection[str]) -> Iterator[Row]:
     magic = file.head(4)
-    if magic == b"PAR1":
+    if magic == _PARQUET:
         from stumper.formats.containers.parquet import parquet_rows
 
         yield from parquet_rows(file, expect)
-    elif magic == b"PK\x03\x04":
+    elif magic == _ZIP:
         from stumper.formats.containers.workbook import workbook_rows
 
         yield from workbook_rows(file, expect)

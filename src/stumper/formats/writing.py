@@ -7,11 +7,11 @@ import re
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TextIO
 
-from stumper.core.errors import InputError
+from stumper.core.errors import NO_ROOM, InputError
 
 _SIGNED_NUMBER = re.compile(r"[-+](\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
@@ -26,30 +26,42 @@ def open_output(path: str | Path | None) -> Iterator[TextIO]:
         yield sys.stdout
         sys.stdout.flush()
         return
+    with open_whole(path) as raw, _text(raw, Path(path)) as stream:
+        yield stream
+
+
+@contextmanager
+def open_whole(path: str | Path) -> Iterator[IO[bytes]]:
+    """A binary stream to a file that appears only once it is complete."""
     named = Path(path).expanduser()
     if named.is_dir():
         raise InputError(f"{path}: this is a folder. Name the file to write.")
     if named.exists() and not named.is_file():  # A pipe or a device must not be replaced.
-        with named.open("wb") as raw, _text(raw, named) as stream:
-            yield stream
+        with named.open("wb") as raw:
+            yield raw
         return
     target = named.resolve()
     if not target.parent.is_dir():
         raise InputError(f"{path}: the folder {named.parent} does not exist. Create it first.")
     draft = target.with_name(f".stumper-{os.urandom(6).hex()}.part")
     try:
-        with draft.open("xb") as raw, _text(raw, named) as stream:
-            yield stream
+        with draft.open("xb") as raw:
+            yield raw
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
-        if error.filename == str(draft):
+        if error.filename == str(draft) or (error.errno in NO_ROOM and not error.filename):
             error.filename = str(path)
         raise
     finally:
-        if draft.exists():
+        with suppress(OSError):
             draft.unlink()
+
+
+def write_whole(path: str | Path, content: bytes) -> None:
+    with open_whole(path) as file:
+        file.write(content)
 
 
 def _text(raw: IO[bytes], named: Path) -> TextIO:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 
 from stumper.core.errors import InputError, suggestion
@@ -44,6 +44,7 @@ def read_roster(source: str | Path, survey: Survey, copied: Sequence[str] = ()) 
     for names, fix in ((survey.balance, "Name another with balance, or set balance = []."), (copied, "Change --with.")):
         if absent := [name for name in names if name not in present]:
             raise InputError(f"{source}: it has no column {absent[0]!r}. {suggestion(absent[0], present)} {fix}")
+    rows = _people(rows, [name for name in present if folded(name) in _NAMING])
     if folded(label := next(filter(None, map(rows[-1].text, rows[-1].cells)), "")) in _SUMMARIES:
         raise rows[-1].fault(f"{label!r} looks like a summary, and not a person. Delete the row.")
     own = find_columns(present, _OWN_COLUMNS)
@@ -59,6 +60,17 @@ def read_roster(source: str | Path, survey: Survey, copied: Sequence[str] = ()) 
         )
         for at, row in enumerate(rows)
     ]
+
+
+def _people(rows: list[Row], naming: Sequence[str]) -> list[Row]:
+    """Where people have names, a row with none is a ruled line or a row of units."""
+    named = [any(not missing(row.text(column)) for column in naming) for row in rows]
+    if 2 * sum(named) <= len(rows):
+        return rows
+    for row, has_name in zip(rows, named, strict=True):
+        if not has_name and not all(missing(row.text(column)) for column in row.cells):
+            raise row.fault(f"it has no {naming[0]}, so it may not be a person. Fill that in, or delete the row.")
+    return list(compress(rows, named))
 
 
 def _trait(rows: Sequence[Row], column: str) -> Sequence[Tag | None]:

@@ -1,12 +1,12 @@
 """Writing spreadsheets whose cells stay text."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from stumper.core.errors import InputError
-from stumper.formats.writing import open_output, spreadsheet_safe
+from stumper.formats.writing import open_output, spreadsheet_safe, write_whole
 
 Value = str | int | float | None
 
@@ -28,8 +28,6 @@ def write_sheet(path: Path | None, headings: Sequence[str], rows: Iterable[Seque
 def _write_workbook(path: Path, rows: Sequence[Sequence[Value]]) -> None:
     from openpyxl import Workbook
 
-    if not path.parent.is_dir():
-        raise InputError(f"{path}: the folder {path.parent} does not exist. Create it first.")
     book = Workbook()
     sheet = book.active
     for down, row in enumerate(rows, 1):
@@ -42,4 +40,5 @@ def _write_workbook(path: Path, rows: Sequence[Sequence[Value]]) -> None:
         widest = max(len(str(cell.value or "")) for cell in column)
         sheet.column_dimensions[column[0].column_letter].width = min(70, max(10, widest + 3))
     sheet.freeze_panes = "B2"
-    book.save(path)
+    book.save(saved := io.BytesIO())
+    write_whole(path, saved.getvalue())

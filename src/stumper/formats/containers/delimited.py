@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TextIO
 
+from stumper.formats.cells import with_point
 from stumper.formats.containers.header import SEARCHED_ROWS, column_names, filled, find_header
 from stumper.formats.rows import Row, matches, unreadable
 
@@ -24,7 +25,7 @@ class _Dialect:
     delimiter: str
     header: list[str]
     header_lines: tuple[int, int]
-    decimal_comma: bool
+    decimal_comma: bool | None
     spaced: bool
     fit: tuple[float, ...]
     """Higher for the delimiter that explains the file better."""
@@ -83,10 +84,18 @@ def _try(sample: str, delimiter: str, expect: Collection[str]) -> _Dialect | Non
     index = find_header(rows[:SEARCHED_ROWS], expect)
     header, body = rows[index], rows[index:]
     even = sum(len(row) == len(header) for row in body) / len(body)
-    comma = delimiter == ";" and not any(_POINT.fullmatch(cell) for row in body for cell in row)
     spaced = f"{delimiter} " in sample.split("\n", spans[index][0])[spans[index][0] - 1]
     fit = (matches(header, expect), len(header) > 1, even, len(header))
-    return _Dialect(delimiter, header, spans[index], comma, spaced, fit)
+    return _Dialect(delimiter, header, spans[index], _decimal_comma(body, delimiter), spaced, fit)
+
+
+def _decimal_comma(rows: list[list[str]], delimiter: str) -> bool | None:
+    pointed = {at for row in rows for at, cell in enumerate(row) if "." in cell and _POINT.fullmatch(cell)}
+    if delimiter == ";" and not pointed:
+        return True
+    # The points may be those of ids or versions, in a column of their own.
+    commas = {at for row in rows for at, cell in enumerate(row) if "," in cell and with_point(cell) != cell}
+    return (delimiter == ";" or None) if commas - pointed else False
 
 
 def _records(stream: TextIO, dialect: _Dialect, skip: int) -> Iterator[tuple[int, list[str] | str]]:

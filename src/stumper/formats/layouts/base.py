@@ -96,5 +96,5 @@ def required(row: Row, column: str | None, field: str) -> str:
     return text
 
 
-def tags_of(cells: Mapping[str, Any], decimal_comma: bool = False) -> dict[str, Tag]:
+def tags_of(cells: Mapping[str, Any], decimal_comma: bool | None = False) -> dict[str, Tag]:
     return {name.lower(): tag for name, cell in cells.items() if (tag := as_tag(cell, decimal_comma)) is not None}
