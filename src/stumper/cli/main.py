@@ -10,7 +10,7 @@ import typer
 
 from stumper.cli import commands
 from stumper.cli.sections import Sections
-from stumper.core.errors import InputError, StumperError
+from stumper.core.errors import InputError, StumperError, explained
 from stumper.core.version import VERSION
 
 app = typer.Typer(
@@ -41,10 +41,13 @@ def _options(
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
-        # A model's text can hold anything, and Windows pipes default to a legacy code page.
-        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+        # A model's text can hold anything, and Windows pipes default to a legacy code page and would double a CSV's CR.
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
     try:
-        app(prog_name="stumper")
+        try:
+            app(prog_name="stumper")
+        finally:
+            sys.stdout.flush()  # Left to Python's exit, a full disk would get no message of ours.
     except SystemExit as end:
         if end.code == 130:
             _fail("interrupted.", 1)
@@ -53,11 +56,15 @@ def main() -> None:
         _fail(str(error), 2)
     except StumperError as error:
         _fail(str(error), 1)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
+    except KeyboardInterrupt:
+        _fail("interrupted.", 1)
+    except MemoryError:
+        _fail("there is not enough memory. Give it fewer or smaller inputs at once.", 1)
     except OSError as error:
-        _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.", 1)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # What it still holds cannot be written.
+        if not isinstance(error, BrokenPipeError):
+            _fail(explained(error), 1)
+        sys.exit(1)
 
 
 def _fail(message: str, status: int) -> NoReturn:

@@ -16,6 +16,7 @@ from typing import Any, cast
 from stumper.core.call import CallError, Message, Reply, Request
 from stumper.core.errors import InputError
 from stumper.core.model import Model
+from stumper.core.system import OWN_GROUP
 from stumper.providers.base import Progress, Provider
 from stumper.providers.plain import joined, refuse_images, refuse_settings, stop_at
 from stumper.providers.text_tools import in_text, with_calls
@@ -69,7 +70,7 @@ class Command(Provider):
     async def _run(self, prompt: bytes, folder: str) -> tuple[int | None, "_Output"]:
         """The exit status, which is None if the program had to be ended, and what it wrote."""
         process, output = await asyncio.get_running_loop().subprocess_exec(
-            _Output, *self._command, cwd=folder, env=self._variables(), start_new_session=True
+            _Output, *self._command, cwd=folder, env=self._variables(), **OWN_GROUP
         )
         try:
             stdin = cast(asyncio.WriteTransport, process.get_pipe_transport(0))
@@ -166,5 +167,6 @@ def _argument(word: str, folder: Path) -> str:
     """The program starts elsewhere, so a file beside the study needs its full path."""
     flag, equals, value = word.partition("=") if word.startswith("-") else ("", "", word)
     # Unlike Path's, these tests do not fail on a word that is too long for a file name.
-    is_path = os.path.isfile(folder / value) or (value.startswith(("./", "../")) and os.path.isdir(folder / value))  # noqa: PTH112, PTH113
+    dotted = value.replace(os.sep, "/").startswith(("./", "../"))
+    is_path = os.path.isfile(folder / value) or (dotted and os.path.isdir(folder / value))  # noqa: PTH112, PTH113
     return f"{flag}{equals}{folder / value}" if is_path else word

@@ -28,8 +28,8 @@ def only_writer(path: Path, notify: Callable[[str], None] = _say) -> Iterator[No
         lock.acquire()
     except NotImplementedError:
         raise InputError(f"{path}: this file system has no locks. Put the database on a local disk.") from None
-    except PermissionError:
-        raise InputError(f"{path}: cannot write here. Name a file in a writable folder.") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot write here ({error.strerror}). Name a file in a writable folder.") from None
     try:
         yield
     finally:

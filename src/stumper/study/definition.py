@@ -165,6 +165,8 @@ def toml_place(text: str, where: Location) -> str:
 def toml_advice(text: str, error: str) -> str:
     if "\\" in error or "hex value" in error:
         return "Put text that holds a backslash in single quotes."
+    if re.search("(?m)^[^\"'#\n]*[\xa0\u202f\u200b]", text):
+        return "It holds a no-break or hidden space, as text pasted from a page can. Type the spaces again."
     if re.search("[“”‘’]", text):
         return "Use straight quotes, not curly ones."
     return "Text goes in quotes, and each key stands once in its table."

@@ -8,6 +8,7 @@ from importlib import metadata
 from pathlib import Path
 
 from stumper.core.errors import InputError, StumperError
+from stumper.core.system import allow_many_connections
 from stumper.core.version import VERSION
 from stumper.store import history, ledger
 from stumper.store.ballast import Ballast
@@ -60,6 +61,7 @@ def run(
     """
     study, share = study if isinstance(study, Study) else Study.load(study), Share.read(shard, limit)
     path = database_of(study, db, share)
+    allow_many_connections()
     with Watcher(progress) as watcher:
         lanes = {model.name: Lane(model, study, watcher) for model in study.models}
         with only_writer(path, watcher.notice), _unless_refused(path), writing(path) as database:

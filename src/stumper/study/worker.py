@@ -6,11 +6,13 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Any
 
+from stumper.core.system import NEW_LOOP
+
 
 class Worker:
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "stumper")
-        self._runner = asyncio.Runner()
+        self._runner = asyncio.Runner(loop_factory=NEW_LOOP)
         self._loop = self._thread.submit(self._runner.get_loop).result()
 
     def __enter__(self) -> "Worker":

@@ -19,6 +19,7 @@ from typing import Any
 from stumper.core.call import CallError, Message, Reply, Request, Usage
 from stumper.core.errors import InputError
 from stumper.core.model import Model
+from stumper.core.system import OWN_GROUP
 from stumper.providers.base import Progress, Provider
 from stumper.providers.local.architecture import ELSEWHERE, read_architecture
 from stumper.providers.plain import joined, refuse_images, refuse_settings
@@ -74,7 +75,7 @@ class Local(Provider):
             stderr=PIPE,
             env=variables,
             limit=2**28,
-            start_new_session=True,  # Ctrl-C is for the runner to act on.
+            **OWN_GROUP,
         )
         self._listener = asyncio.create_task(self._listen(self._worker, progress))
         settings = {"name": self.model.target, "revision": self.model.revision, "chat": not self.model.completions}

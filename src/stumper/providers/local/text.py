@@ -84,7 +84,7 @@ def _template(folder: Path, name: str, source: Any) -> Template:
     sandbox = ImmutableSandboxedEnvironment(
         trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
     )
-    sandbox.globals.update(raise_exception=_refuse, strftime_now=lambda form: TODAY.strftime(form))
+    sandbox.globals.update(raise_exception=_refuse, strftime_now=_today)
     sandbox.globals.update(tools=None, documents=None)
     sandbox.filters["tojson"] = partial(json.dumps, ensure_ascii=False)
     # The generation tag marks the assistant's words for training, and changes no text.
@@ -94,6 +94,11 @@ def _template(folder: Path, name: str, source: Any) -> Template:
         return sandbox.from_string(source)
     except TemplateError as error:
         raise InputError(f"local: cannot read the chat template of {name}: {error}. {ELSEWHERE}") from None
+
+
+def _today(form: str) -> str:
+    # Windows has no %-d.
+    return TODAY.strftime(form.replace("%-d", str(TODAY.day)).replace("%-m", str(TODAY.month)))
 
 
 def _refuse(message: str) -> NoReturn:

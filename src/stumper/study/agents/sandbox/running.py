@@ -6,6 +6,7 @@ import os
 import random
 import shutil
 import signal
+import sys
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -13,6 +14,7 @@ from subprocess import PIPE, STDOUT
 from typing import Literal, NamedTuple
 
 from stumper.core.errors import InputError, StumperError
+from stumper.core.system import OWN_GROUP
 from stumper.study.agents.sandbox import bubblewrap
 from stumper.study.agents.settings import Sandbox
 
@@ -55,7 +57,7 @@ async def run_code(code: str, sandbox: Sandbox) -> Ran:
     variables = {name: os.environ[name] for name in _LAUNCHER_VARIABLES if sandbox.launcher and name in os.environ}
     try:
         process = await asyncio.create_subprocess_exec(
-            *_command(sandbox), stdin=PIPE, stdout=PIPE, stderr=STDOUT, cwd="/", env=variables, start_new_session=True
+            *_command(sandbox), stdin=PIPE, stdout=PIPE, stderr=STDOUT, cwd="/", env=variables, **OWN_GROUP
         )
     except OSError as error:
         raise SandboxError(f"the sandbox did not start: {error}") from None
@@ -76,7 +78,7 @@ async def run_code(code: str, sandbox: Sandbox) -> Ran:
     finally:
         if process.returncode is None:
             with suppress(OSError):
-                os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
+                os.killpg(process.pid, signal.SIGKILL) if sys.platform != "win32" else process.kill()
         with suppress(TimeoutError):
             await asyncio.wait_for(process.communicate(), 5)
 
