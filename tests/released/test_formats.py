@@ -1,0 +1,65 @@
+"""What users stored opens whole. Each `format_*` folder was written by the release of that format, and never changes.
+
+It holds a study file, its item files, a survey file, the database that they made, and that database's export.
+"""
+
+import gzip
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from stumper import accuracy, check, export, read_items, run, write_report
+from stumper.survey.definition import Survey
+from stumper.survey.desk import opened
+from tests.support.loopback import Loopback
+from tests.support.viewing import fetch, viewing
+
+
+@pytest.fixture(autouse=True, params=sorted(Path(__file__).parent.glob("format_*")), ids=lambda folder: folder.name)
+def in_a_copy(request, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(request.param, tmp_path / "copy"))
+    Path("study.db").write_bytes(gzip.decompress(Path("study.db.gz").read_bytes()))
+
+
+def assert_nothing_is_lost():
+    today = {row["attempt"]: json.loads(json.dumps(row)) for row in export("study.db")}
+    stored = [json.loads(line) for line in gzip.decompress(Path("export.jsonl.gz").read_bytes()).splitlines()]
+    assert [{key: today[row["attempt"]][key] for key in row} for row in stored] == stored
+    assert len(today) == len(stored)
+
+
+def test_the_database_exports_what_it_did():
+    assert_nothing_is_lost()
+
+
+def test_the_study_resumes_with_nothing_to_pay_for():
+    with Loopback(lambda call: "unasked for") as server:
+        study = Path("study.toml")
+        study.write_text(study.read_text().replace("http://127.0.0.1:9/v1", server.url))
+        summary = run(study, progress=False)
+    assert (summary.stopped, summary.new_attempts, server.count) == (None, 0, 0)
+    assert_nothing_is_lost()
+
+
+def test_it_is_reported_and_viewed():
+    write_report("study.db", "report.html")
+    assert "scripted-hasty" in Path("report.html").read_text(encoding="utf-8")
+    with viewing(Path("study.db")) as origin:
+        status, page = fetch(origin, "/")
+    assert status == 200 and "scripted-hasty" in page
+
+
+def test_generated_items_keep_their_golds_and_checkers():
+    rows = [json.loads(line) for line in Path("fresh.jsonl").read_text(encoding="utf-8").splitlines()]
+    for row, item in zip(rows, read_items("fresh.jsonl"), strict=True):
+        assert (item.id, item.question, item.gold) == (row["id"], row["question"], row["gold"])
+        assert check(item, f"<answer>{row['gold']}</answer>").correct
+
+
+def test_a_survey_keeps_the_answers_that_were_not_handed_in():
+    with opened(Survey.load("survey.toml")) as desk:
+        (late,) = desk.close()
+    assert accuracy("study.db", ["cohort"]).filter(cohort="people")["correct"].item() == 3 + 2
+    assert late.code in {row["model"] for row in export("study.db")}
