@@ -1,4 +1,4 @@
-"""`local:` on addition, beside llama-server on the same weights, and beside eight-bit and unbatched runs.
+"""`local:` on addition, beside llama-server on the same weights, and beside an unbatched run.
 
 python -m benchmarks.bench_local [ITEMS_FOR_EACH_SIZE] [HUB_NAME]
 """
@@ -23,9 +23,9 @@ MAX_TOKENS = 40
 NAME = DEFAULT_MODEL.removeprefix("local:")
 
 
-def through_local(name, questions, at_once=Local.concurrency, **extra_body):
+def through_local(name, questions, at_once=Local.concurrency):
     async def run():
-        provider = Local(Model(id=f"local:{name}", max_tokens=MAX_TOKENS, extra_body=extra_body), Path())
+        provider = Local(Model(id=f"local:{name}", max_tokens=MAX_TOKENS), Path())
         gate = asyncio.Semaphore(at_once)
 
         async def ask(question):
@@ -69,7 +69,6 @@ def main(count=50, name=NAME):
     questions = [QUESTION.format(a, b) for _, a, b in sums]
     runs = {
         "local:": lambda: through_local(name, questions),
-        "eight-bit": lambda: through_local(name, questions, compute_type="int8"),
         "llama-server": lambda: through_llama(name, questions),
         "one at a time": lambda: through_local(name, questions[:10], 1),
     }

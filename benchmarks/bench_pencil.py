@@ -1,4 +1,4 @@
-"""Checked moves beside ppbench and solving beside puzzlekit, on the golden set, in CPU time."""
+"""Checked moves beside ppbench and solving beside puzzlekit, on the golden set; then every genre. In CPU time."""
 
 import argparse
 import gzip
@@ -9,8 +9,10 @@ from pathlib import Path
 from statistics import geometric_mean, median
 from time import process_time
 
-from stumper.pencil import Board
+from stumper import InputError
+from stumper.pencil import Board, genre_names
 from stumper.pencil.board import read_puzzle
+from tests.support.pencil import rows as outside_rows
 
 ROOT = Path(__file__).resolve().parents[1]
 GOLDEN = ROOT.parent / "shared/data/pencil/golden_boards.jsonl.gz"
@@ -104,6 +106,30 @@ def solving(rows, sample):
     print(f"  puzzlekit solves {len(ratios)} of {len(shared)}, no proof: {geometric_mean(ratios):.1f} times as long")
 
 
+def every_genre():
+    """The other published puzzles, and the puzzle of each genre's solved rule cases."""
+    sets = {
+        "published": [(row["type"], row["url"]) for row in outside_rows("more_puzzles")],
+        "rule case": [(row["type"], row["board"]) for row in outside_rows("rule_cases") if not row["expected"]],
+    }
+    for name, sources in sets.items():
+        seconds, counts = [], Counter()
+        for genre, source in sources:
+            start = process_time()
+            try:
+                counts[Board(read_puzzle(source)[0]).solve().count] += 1
+            except InputError:
+                counts["refused" if genre in genre_names() else "other genres"] += 1
+            else:
+                seconds.append((process_time() - start, genre))
+        quick = sum(each < 5 for each, _ in seconds)
+        slowest = ", ".join(f"{genre} {each:.1f} s" for each, genre in sorted(seconds, reverse=True)[:4])
+        print(
+            f"{quick} of {len(seconds)} {name} puzzles in {len({genre for _, genre in seconds})} genres take under 5 s"
+        )
+        print(f"  median {median(each for each, _ in seconds) * 1000:.1f} ms; {slowest}; solutions: {dict(counts)}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--each", type=int, default=1, help="puzzles of each genre to give the peers, up to 15")
@@ -114,6 +140,7 @@ def main():
     sample = [row for genre in genres for row in [row for row in rows if row["type"] == genre][:each]]
     checking(sample)
     solving(rows, sample)
+    every_genre()
 
 
 if __name__ == "__main__":

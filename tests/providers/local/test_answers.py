@@ -59,13 +59,6 @@ def test_batched_replies_are_those_of_a_plain_forward_pass(tmp_path, layout):
         assert (reply.stop, reply.usage) == ("length", Usage(len(prompt) + 1, 8))
 
 
-def test_eight_bits_on_request_give_nearly_the_same_replies(tiny):
-    prompts = [[first, second] for first in range(4, 64) for second in range(4, 9)]
-    replies = complete(tiny, prompts, max_tokens=2, extra_body={"compute_type": "int8"})
-    exact = [words(tiny.greedy([0, *prompt], 2)) for prompt in prompts]
-    assert 200 < sum(reply.message.text == text for reply, text in zip(replies, exact, strict=True)) < 300
-
-
 def test_a_chat_goes_through_the_template_with_one_start_token(tiny):
     (reply,) = ask_all(f"local:{tiny.folder}", [question("w5 w6")], max_tokens=6)
     assert reply.message.text == words(tiny.greedy([0, 5, 6, 9], 6)).lstrip()

@@ -178,7 +178,7 @@ def test_a_sliding_window_is_the_whole_context(tiny):
         ({"id": "local:./nowhere"}, "is not a folder"),
         ({"id": "local:model.gguf"}, "compatible:"),
         ({"reasoning_effort": "high"}, "cannot honour reasoning_effort"),
-        ({"extra_body": {"top_k": 5}}, "only compute_type"),
+        ({"extra_body": {"top_k": 5}}, "cannot honour extra_body"),
         ({"top_p": 0.9}, "with a temperature"),
     ],
 )

@@ -57,6 +57,6 @@ def _picture(genre: Genre) -> str:
     bare, solved = (scene_of(p, on, 0, (), False) for on in (p.printed, *Search(p).solutions()))
     width, height = round(bare.width * CELL), round(bare.height * CELL)
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{2 * width}" height="{height}">\n{render_svg(bare)}'
-        f'<g transform="translate({width})">\n{render_svg(solved)}</g></svg>\n'
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{2 * width + CELL}" height="{height}">\n{render_svg(bare)}'
+        f'<g transform="translate({width + CELL})">\n{render_svg(solved)}</g></svg>\n'
     )

@@ -36,12 +36,10 @@ class Local(Provider):
 
     def __init__(self, model: Model, folder: Path) -> None:
         super().__init__(model, folder)
-        unsent = ("reasoning_effort", "base_url", "api_key_env", "env")
+        unsent = ("reasoning_effort", "base_url", "api_key_env", "env", "extra_body")
         refuse_settings(model, *unsent, fix="It takes temperature, top_p and max_tokens; compatible: takes the rest.")
         if model.top_p is not None and (model.temperature is None or model.top_p > 1):
             raise InputError("local: top_p must be from 0 to 1 and come with a temperature; with none, it is greedy.")
-        if model.extra_body not in ({}, {"compute_type": "float32"}, {"compute_type": "int8"}):
-            raise InputError('local: extra_body takes only compute_type, which is "float32" or "int8".')
         self._source = _source(model.target, folder)
         self._worker: asyncio.subprocess.Process | None = None
         self._listener: asyncio.Task[None] | None = None
@@ -54,7 +52,7 @@ class Local(Provider):
         request = in_text(request)
         messages = [{"role": message.role, "content": message.text} for message in request.messages]
         prompt = {"prompt": joined(request)} if self.model.completions else {"messages": messages}
-        return {**prompt, "stop": list(request.stop), **self._sampling, **self.model.extra_body}
+        return {**prompt, "stop": list(request.stop), **self._sampling}
 
     @property
     def _sampling(self) -> dict[str, float]:
@@ -79,8 +77,6 @@ class Local(Provider):
         )
         self._listener = asyncio.create_task(self._listen(self._worker, progress))
         settings = {"name": self.model.target, "revision": self.model.revision, "chat": not self.model.completions}
-        # Eight bits are quicker, but they change the answers: see docs/local-models.md.
-        settings["compute_type"] = self.model.extra_body.get("compute_type", "float32")
         try:
             await self._exchange(_OPENING, {**settings, "folder": self._source, "sampling": self._sampling})
         except BaseException:
