@@ -2,7 +2,9 @@
 
 import json
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
+from itertools import chain, repeat
 
 import pytest
 
@@ -16,9 +18,11 @@ from stumper.pencil import Board
 from stumper.pencil.board import read_puzzle
 from stumper.pencil.catalog import find_genre
 from stumper.pencil.grid import grid_of, members
-from stumper.pencil.making import search
-from stumper.pencil.making.recipe import Canvas
+from stumper.pencil.making import search, squares
+from stumper.pencil.making.recipe import Canvas, anneal
 from stumper.pencil.making.squares import fill
+from stumper.pencil.moves import moves_for
+from stumper.pencil.puzzle import Puzzle
 from stumper.pencil.reasoning.deducing import Deducer
 from stumper.pencil.reasoning.theory import Theory
 from stumper.pencil.solving import Search
@@ -70,6 +74,7 @@ def test_a_puzzle_has_one_solution_which_is_its_gold(name):
         found = Board.load(item.data["url"]).solve()
         assert found.count == 1
         assert "; ".join(found.boards[0].moves()) == item.gold
+        assert item.tags["moves"] >= 3
         assert item.hint and check(item, item.solution, strict=True).correct
 
 
@@ -136,6 +141,30 @@ def test_the_smallest_board_and_an_oblong_one_can_be_made(name):
 def test_what_cannot_be_made_is_refused_at_once(name, settings, message):
     with pytest.raises(InputError, match=message):
         generate(name, settings=settings)
+
+
+def test_a_puzzle_with_hardly_a_move_is_never_given_out():
+    """The first planting is three numbers in a row, which the clues then give away."""
+    genre = find_genre("sukoro")
+    plantings = chain([7 << grid_of(5, 5).cell(3, 2)], repeat(None))
+
+    def start(canvas):
+        return next(plantings) or anneal(
+            canvas, genre.recipe.start(canvas), genre.recipe.change, genre.recipe.merit, 50
+        )
+
+    stingy = replace(genre, recipe=replace(genre.recipe, start=start, change=None))
+    p, solution, _ = search.make_puzzle(stingy, 5, 5, "easy", False, Rng(1))
+    assert len(moves_for(p, solution)) > 3
+
+
+def test_planting_that_cannot_succeed_ends(monkeypatch):
+    monkeypatch.setattr(squares, "COST_OF_A_TRY", 100_000)
+    genre = find_genre("sudoku")
+    clash = Puzzle.build(genre, 4, 4, {(1, 1): 1, (1, 2): 1})
+    hopeless = replace(genre.recipe, start=lambda canvas: squares.solvable(canvas, lambda: clash))
+    with pytest.raises(InputError, match="no easy puzzle of 4 × 4 turned up"):
+        search.make_puzzle(replace(genre, recipe=hopeless), 4, 4, "easy", False, Rng(1))
 
 
 def test_a_search_that_finds_nothing_ends_with_advice(monkeypatch):

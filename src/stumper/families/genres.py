@@ -13,8 +13,6 @@ from stumper.pencil.items import puzzle_item
 from stumper.pencil.making.search import make_puzzle
 from stumper.pencil.reasoning.rating import DIFFICULTIES
 
-LARGEST = 20
-
 
 def generating_genres() -> list[str]:
     return [name for name in genre_names() if find_genre(name).recipe]
@@ -24,7 +22,7 @@ def board_near(name: str, side: int) -> dict[str, object]:
     """The settings of the square board nearest to this side that the genre can make."""
     recipe = find_genre(name).recipe
     assert recipe
-    sides = [each for each in recipe.squares or range(recipe.smallest, LARGEST + 1) if not (recipe.even and each % 2)]
+    sides = [each for each in recipe.sides if not (recipe.even and each % 2)]
     nearest = min(sides, key=lambda each: abs(each - side))
     return {"width": nearest, "height": nearest}
 
@@ -40,7 +38,7 @@ def genre_family(name: str) -> Family[Any] | None:
         )
     smallest, side, squares = recipe.smallest, recipe.side, recipe.squares
     can_mirror, even = recipe.symmetric, recipe.even
-    sides, largest = f"one of {', '.join(map(str, squares))}", max(squares, default=LARGEST)
+    sides, largest = f"one of {', '.join(map(str, squares))}", recipe.sides[-1]
 
     @dataclass(frozen=True)
     class Settings:

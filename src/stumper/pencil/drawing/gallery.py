@@ -44,7 +44,7 @@ def _plain(text: str) -> str:
 def _support(genre: Genre) -> str:
     made = "Not generated."
     if recipe := genre.recipe:
-        sizes = f"from {recipe.smallest} × {recipe.smallest}"
+        sizes = f"from {recipe.smallest} × {recipe.smallest} to {recipe.largest} × {recipe.largest}"
         sizes = f"as squares of side {', '.join(map(str, recipe.squares))}" if recipe.squares else sizes
         made = f"Generated {sizes}, by default {recipe.side} × {recipe.side}"
         made += f"{', with an even area' * recipe.even}{', and symmetric on request' * recipe.symmetric}."

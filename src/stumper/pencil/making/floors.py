@@ -5,10 +5,10 @@ from functools import lru_cache
 from math import comb
 
 from stumper.pencil.genre import Genre
-from stumper.pencil.grid import Grid, members
+from stumper.pencil.grid import Grid, mask_of, members
 from stumper.pencil.making.recipe import Canvas, Dice
 from stumper.pencil.making.shadings import flips, is_joined
-from stumper.pencil.making.squares import solution_of
+from stumper.pencil.making.squares import solvable
 from stumper.pencil.making.tilings import grow, room_at, walls
 from stumper.pencil.notation.codecs import label_cell
 from stumper.pencil.puzzle import Given, Puzzle
@@ -29,10 +29,9 @@ def random_rooms(canvas: Canvas, usual_size: int) -> list[int]:
 
 def shaded_rooms(canvas: Canvas, genre: Genre, usual_size: int) -> Plan:
     """Random rooms, shaded as fully as the genre's rules allow."""
-    while True:
-        rooms = random_rooms(canvas, usual_size)
-        if shaded := solution_of(canvas, Puzzle(genre, canvas.grid, {"walls": walls(canvas.grid, rooms)})):
-            return shaded, rooms
+    grid = canvas.grid
+    p, shaded = solvable(canvas, lambda: Puzzle(genre, grid, {"walls": walls(grid, random_rooms(canvas, usual_size))}))
+    return shaded, [mask_of(room) for room in p.rooms]
 
 
 def shifted(canvas: Canvas, rooms: list[int], cell: int) -> list[int] | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
@@ -49,6 +49,8 @@ class Recipe(Generic[S]):
     """How many times each cell of a new solution is varied, for merit alone."""
     given: Callable[[Canvas, S, Dice], Given]
     """Every clue that the puzzle may have."""
+    sketch: Callable[[Grid, Given, int], int] | None = None
+    """The cells that so many rounds of deduction leave open, where that can be told without encoding the puzzle."""
     thinned_by: tuple[Rule, ...] | None = None
     """If clues may be taken away: the rules that read them."""
     thins: tuple[str, ...] = ("clues",)
@@ -64,8 +66,14 @@ class Recipe(Generic[S]):
     squares: tuple[int, ...] = ()
     """If the board must be a square: the sides that it may have."""
     smallest: int = 5
+    largest: int = 20
+    """Lower where a larger board would take more than about a minute."""
     side: int = 10
     """The default."""
+
+    @property
+    def sides(self) -> Sequence[int]:
+        return self.squares or range(self.smallest, self.largest + 1)
 
 
 def lowest_roll(dice: Dice, cells: int) -> int:

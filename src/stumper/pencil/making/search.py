@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from stumper.core.errors import InputError
 from stumper.core.rng import Rng
 from stumper.pencil.genre import Genre
 from stumper.pencil.grid import grid_of
+from stumper.pencil.making.drafts import Draft
 from stumper.pencil.making.recipe import SIDES, Canvas, Dice, anneal
-from stumper.pencil.making.thinning import Thinner, open_cells
+from stumper.pencil.making.thinning import Thinner
+from stumper.pencil.moves import moves_for
 from stumper.pencil.notation.url import read_url, write_url
 from stumper.pencil.puzzle import Given, Puzzle
-from stumper.pencil.reasoning.deducing import Contradiction, Deducer
+from stumper.pencil.reasoning.deducing import Contradiction
 from stumper.pencil.reasoning.rating import Rating, rate
 from stumper.pencil.reasoning.theory import Theory
 from stumper.pencil.solving import Search
@@ -30,36 +31,32 @@ class Made(NamedTuple):
     rating: Rating
 
 
-@dataclass
-class Draft:
-    shape: Any
-    dice: Dice
-    theory: Theory
-    left: list[int]
-    """The facts that deduction leaves open."""
-    solution: int
-    resistance: int = 0
-    """If none is left: how many facts the shallower kinds of reasoning leave open, which leads to harder drafts."""
-    is_easy: bool = False
-
-    @property
-    def cost(self) -> int:
-        return len(self.left) or -self.resistance
-
-
 def make_puzzle(genre: Genre, width: int, height: int, difficulty: str, symmetric: bool, rng: Rng) -> Made:
     maker = _Maker(genre, Canvas(grid_of(width, height), rng, symmetric, difficulty))
-    for candidate in maker.candidates():
-        # Nothing that the search believes is trusted: the puzzle is read back from its URL, proved and rated afresh.
-        p = read_url(write_url(candidate))
-        with suppress(OutOfBudget):
-            solutions = Search(p).solutions()
-            if len(solutions) == 1 and (rating := rate(Theory(p), solutions[0])).difficulty == difficulty:
-                return Made(p, solutions[0], rating)
+    with suppress(OutOfBudget):  # From planting, which would do no better if it began again.
+        for candidate in maker.candidates():
+            if made := _proved(candidate, difficulty):
+                return made
     raise InputError(
         f"{genre.name}: no {difficulty}{' symmetric' * symmetric} puzzle of {width} × {height} turned up. "
         "Small boards have few puzzles that are not easy: try a larger board, an easier level or another seed."
     )
+
+
+def _proved(candidate: Puzzle, difficulty: str) -> Made | None:
+    """Nothing that the search believes is trusted: the puzzle is read back from its URL, proved and rated afresh."""
+    p = read_url(write_url(candidate))
+    with suppress(OutOfBudget):
+        solutions = Search(p).solutions()
+        if len(solutions) == 1 and not is_trivial(p, solutions[0]):
+            rating = rate(Theory(p), solutions[0])
+            return Made(p, solutions[0], rating) if rating.difficulty == difficulty else None
+    return None
+
+
+def is_trivial(p: Puzzle, solution: int) -> bool:
+    """Whether the clues leave hardly a move to make, for a board of this size."""
+    return len(moves_for(p, solution)) <= (p.grid.width + p.grid.height) // 3
 
 
 class _Maker:
@@ -88,7 +85,7 @@ class _Maker:
             if not draft.left:
                 yield from self._finished(draft)
             elif self.difficulty == "hard" and self._may_be_hard(draft, best):
-                yield draft.theory.puzzle
+                yield draft.puzzle
             if best is None or draft.cost <= best.cost or not rng.bits(draft.cost - best.cost + 1):
                 best = draft
             if not draft.left and not self.recipe.change and self.recipe.thinned_by is not None:
@@ -99,7 +96,7 @@ class _Maker:
         return anneal(self.canvas, shape, recipe.change, recipe.merit, recipe.sweeps) if recipe.change else shape
 
     def _finished(self, draft: Draft) -> Iterator[Puzzle]:
-        full = draft.theory.puzzle
+        full = draft.puzzle
         if self.recipe.thinned_by is not None:
             self.effort -= THINNING_COST
             thinner = Thinner(self.recipe, self.canvas, full, draft.solution)
@@ -109,16 +106,15 @@ class _Maker:
 
     def _may_be_hard(self, draft: Draft, best: Draft | None) -> bool:
         """Look-ahead stops short, yet there is one solution. Only likely drafts are worth the solver's time."""
-        likely = (best and not best.left) or 3 * len(draft.left) < len(draft.theory.facts)
+        likely = (best and not best.left) or draft.is_nearly_solved
         return bool(likely) and self.recipe.thinned_by is None and draft.theory.is_unique()
 
     def _varied(self, draft: Draft) -> Draft | None:
-        canvas, rng, p = self.canvas, self.canvas.rng, draft.theory.puzzle
-        unsettled = open_cells(p, draft.left)
-        shape, dice, given = draft.shape, draft.dice, p.given
+        canvas, rng, unsettled = self.canvas, self.canvas.rng, draft.unsettled
+        shape, dice, given = draft.shape, draft.dice, draft.given
         wanted = rng.between(1, 2 + unsettled.bit_count() // 12)
         for _ in range(CHANGE_TRIES * wanted):
-            cell = canvas.pick(unsettled or p.grid.mask)
+            cell = canvas.pick(unsettled or canvas.grid.mask)
             cell = canvas.near(cell) if rng.bits(1) else cell
             if not self.recipe.change or not rng.bits(2):
                 dice = dice | {cell: rng.below(SIDES)}
@@ -131,7 +127,7 @@ class _Maker:
             before, given = given, self._given(shape, dice)
             if (wanted := wanted - (given != before)) == 0:
                 break
-        return None if given == p.given else self._draft(shape, dice, given)
+        return None if given == draft.given else self._draft(shape, dice, given)
 
     def _given(self, shape: object, dice: Dice) -> Given:
         given = self.recipe.given(self.canvas, shape, dice)
@@ -141,20 +137,7 @@ class _Maker:
         return {name: layer for name, layer in given.items() if layer}
 
     def _draft(self, shape: object, dice: Dice, given: Given) -> Draft | None:
-        theory = Theory(Puzzle(self.genre, self.canvas.grid, given))
-        direct, look_ahead = self.genre.rounds
         try:
-            deducer = Deducer(theory)
-            left = deducer.deduce(direct if self.difficulty == "easy" else look_ahead)
+            return Draft(self.genre, self.canvas, shape, dice, given)
         except Contradiction:  # A recipe may fail to fit clues to what it planted.
             return None
-        draft = Draft(shape, dice, theory, left, deducer.board()[0], is_easy=self.difficulty == "easy")
-        if not (left or draft.is_easy) and self.recipe.thinned_by is None:
-            deducer = Deducer(theory)
-            counts = [
-                len(deducer.deduce(rounds))
-                for rounds in range(direct + 1 if self.difficulty == "medium" else look_ahead)
-            ]
-            draft.resistance = sum(count << depth for depth, count in enumerate(counts))
-            draft.is_easy = not counts[direct]
-        return draft

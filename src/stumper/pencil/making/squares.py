@@ -7,12 +7,13 @@ from stumper.pencil.making.recipe import SIDES, Canvas, Dice
 from stumper.pencil.making.tilings import DRAWS, blob, tile
 from stumper.pencil.puzzle import Puzzle
 from stumper.pencil.solving import Search
-from stumper.sat import OutOfBudget
 
 Numbers = dict[int, int]
 """By cell."""
 NumberedRooms = dict[int, Numbers]
 """The numbers in each room, by its mask."""
+COST_OF_A_TRY = 200
+"""In conflicts, so that even puzzles which fail at once use the budget up."""
 
 
 def fill(canvas: Canvas, units: Sequence[Sequence[int]], top: int) -> Numbers:
@@ -47,29 +48,22 @@ def latin(canvas: Canvas) -> Numbers:
     return fill(canvas, [*grid.rows, *grid.columns], max(grid.width, grid.height))
 
 
-def solution_of(canvas: Canvas, p: Puzzle, wishes: Sequence[int] = ()) -> int | None:
-    """A solution of a puzzle that has many. It grants each wish that it still can: these literals, then random facts.
+def solvable(canvas: Canvas, draw: Callable[[], Puzzle]) -> tuple[Puzzle, int]:
+    """The first puzzle drawn that has solutions, and one of them. All tries share one budget, or raise `OutOfBudget`.
 
-    The solver's models only save questions, so the result is the same on every machine.
+    Facts are made true in a random order wherever they still can be. The solver's models only save questions, so the
+    result is the same on every machine.
     """
-    search = Search(p)
-    try:
-        if (found := search.solve()) is None:
-            return None
-        settled = 0
-        for wish in (*wishes, *canvas.rng.shuffled(members(p.free))):
-            if settled >> abs(wish) & 1:
-                continue
-            if (found >> abs(wish) & 1) != (wish > 0):
-                if (other := search.solve([wish])) is None:
-                    wish = -wish
-                else:
-                    found = other
-            search.solver.add([wish])
-            settled |= p.place_of(wish) if wish > 0 else 1 << -wish
-    except OutOfBudget:
-        return None
-    return found
+    search = Search(draw())
+    while (found := search.solve()) is None:
+        search = Search(draw(), (search.solver.budget or 0) - COST_OF_A_TRY)
+    p, settled = search.puzzle, 0
+    for fact in canvas.rng.shuffled(members(p.free)):
+        if not settled >> fact & 1:
+            found = found if found >> fact & 1 else search.solve([fact]) or found
+            search.solver.add([fact if found >> fact & 1 else -fact])
+            settled |= p.place_of(fact) if found >> fact & 1 else 0
+    return p, found
 
 
 def values_of(p: Puzzle, solution: int) -> dict[int, str]:

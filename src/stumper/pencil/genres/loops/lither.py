@@ -9,7 +9,7 @@ from stumper.pencil.genre import Genre, rule
 from stumper.pencil.grid import Grid, flood, mask_of, members
 from stumper.pencil.layers import EdgeLayer
 from stumper.pencil.making.recipe import Canvas, Dice, Recipe
-from stumper.pencil.making.squares import solution_of
+from stumper.pencil.making.squares import solvable
 from stumper.pencil.notation.codecs import Fused
 from stumper.pencil.notation.sections import CLUES, Jottings, Lines
 from stumper.pencil.puzzle import Given, Puzzle
@@ -92,7 +92,7 @@ GENRE = Genre(
     file_version="pzprv3.1",
     paper="dots",
     recipe=Recipe(
-        start=lambda canvas: solution_of(canvas, bare(canvas.grid)) or 0,
+        start=lambda canvas: solvable(canvas, lambda: bare(canvas.grid))[1],
         sweeps=2,
         change=regrown,
         given=counts,

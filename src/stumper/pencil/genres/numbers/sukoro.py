@@ -4,13 +4,14 @@ from stumper.pencil.clues import numbers
 from stumper.pencil.constraints.kinds import Constraints, Holds
 from stumper.pencil.constraints.terms import all_of, exactly, implies, not_all
 from stumper.pencil.genre import Genre, rule
-from stumper.pencil.grid import members
+from stumper.pencil.grid import Grid, members
 from stumper.pencil.layers import written
-from stumper.pencil.making.recipe import Canvas, Recipe
-from stumper.pencil.making.squares import Numbers, solution_of, values_of
+from stumper.pencil.making.recipe import Canvas, Dice, Recipe
+from stumper.pencil.making.shadings import beside, is_joined
+from stumper.pencil.making.tilings import blob
 from stumper.pencil.notation.codecs import Spaced
 from stumper.pencil.notation.sections import CLUES, Cells
-from stumper.pencil.puzzle import Puzzle
+from stumper.pencil.puzzle import Given, Puzzle
 from stumper.pencil.rules.numbers import numbered, numbers_connected
 
 
@@ -31,12 +32,24 @@ def unlike_numbers(p: Puzzle) -> Constraints:
         yield Holds(all_of(not_all(p.marks.has(cell, value) for cell in pair) for value in range(4)))
 
 
-def planted(canvas: Canvas) -> Numbers:
-    """Numbers spread from one cell, as joining up scattered ones takes the solver long."""
-    grid, rng = canvas.grid, canvas.rng
-    p, rings = Puzzle(GENRE, grid, {}), grid.layers(1 << rng.choice(grid.cells), grid.mask)
-    wishes = [fact for ring in rings for fact in rng.shuffled(members(ring * p.marks.stack))]
-    return {cell: int(value) for cell, value in values_of(p, solution_of(canvas, p, wishes) or 0).items()}
+def by_count(grid: Grid, filled: int) -> tuple[int, int, int, int]:
+    """The filled cells that have 1, 2, 3 and 4 filled neighbours."""
+    a, b, c, d = filled << 1, filled >> 1, filled << grid.stride, filled >> grid.stride
+    odd, two_up, four = filled & (a ^ b ^ c ^ d), filled & (a & b | c & d | (a | b) & (c | d)), filled & a & b & c & d
+    return odd & ~two_up, two_up & ~odd & ~four, odd & two_up, four
+
+
+def changed(canvas: Canvas, filled: int, cell: int) -> int | None:
+    """Turn over a few cells near each other, as one alone seldom keeps the numbers unlike."""
+    grid = canvas.grid
+    filled ^= blob(canvas, cell, grid.mask, canvas.rng.between(1, 4))
+    clash = any(cells & beside(grid, cells) for cells in by_count(grid, filled))
+    return filled if not clash and filled.bit_count() > 2 and is_joined(grid, filled) else None
+
+
+def given(canvas: Canvas, filled: int, dice: Dice) -> Given:
+    counted = enumerate(by_count(canvas.grid, filled), 1)
+    return {"clues": {cell: number for number, cells in counted for cell in members(cells)}}
 
 
 GENRE = Genre(
@@ -49,7 +62,14 @@ GENRE = Genre(
     url=(Spaced("a"),),
     file=(CLUES, Cells(marks=True, empty="-")),
     recipe=Recipe(
-        start=planted, given=lambda canvas, numbers, dice: {"clues": numbers}, thinned_by=(), density=0.22, side=8
+        start=lambda canvas: 7 << canvas.rng.choice(canvas.grid.rows)[canvas.grid.width // 2 - 1],
+        change=changed,
+        merit=lambda canvas, filled: filled.bit_count() + 2 * canvas.grid.grown(filled).bit_count(),
+        sweeps=150,
+        given=given,
+        thinned_by=(),
+        density=0.22,
+        side=8,
     ),
     example="4/4/a2e3a23e",
 )

@@ -1,7 +1,7 @@
 """Roma: arrows that all lead to a goal."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import permutations, product
 
 from stumper.pencil.clues import kinds
 from stumper.pencil.constraints.kinds import Check, Constraints, Fault, Faults, Fresh, Holds
@@ -10,8 +10,8 @@ from stumper.pencil.genre import Genre, rule
 from stumper.pencil.grid import DIRECTIONS, DOWN, LEFT, RIGHT, UP, mask_of, members
 from stumper.pencil.layers import CellLayer
 from stumper.pencil.making.recipe import Canvas, Recipe
-from stumper.pencil.making.squares import random_rooms, solution_of, values_of
-from stumper.pencil.making.tilings import walls
+from stumper.pencil.making.squares import random_rooms
+from stumper.pencil.making.tilings import room_at, walls
 from stumper.pencil.notation.codecs import Spaced, Walls
 from stumper.pencil.notation.sections import CLUES, FROM_ONE, Cells, Rooms
 from stumper.pencil.puzzle import Given, Puzzle
@@ -76,13 +76,33 @@ def to_goal(p: Puzzle) -> Constraints:
     yield Check(find, marks.all, suspects=suspects)
 
 
+def led_out(canvas: Canvas, room: int, home: int) -> dict[int, int] | None:
+    """Unlike arrows for a room, such that all lead to the cells in `home`."""
+    cells, steps = list(members(room)), canvas.grid.steps
+    for ways in canvas.rng.shuffled(permutations(DIRECTIONS, len(cells))):
+        arrows, reached = dict(zip(cells, ways, strict=True)), home
+        for cell in cells * len(cells):
+            reached |= (reached >> cell + steps[arrows[cell]] & 1) << cell
+        if not room & ~reached:
+            return arrows
+    return None
+
+
 def planted(canvas: Canvas) -> Given:
-    while True:
-        goal = canvas.rng.choice(canvas.grid.cells)
-        rooms = [room & ~(1 << goal) for room in random_rooms(canvas, (3, 4, 4, 4))]
-        p = Puzzle(GENRE, canvas.grid, {"walls": walls(canvas.grid, [*rooms, 1 << goal]), "clues": {goal: GOAL}})
-        if solution := solution_of(canvas, p):
-            return p.given | {"clues": p.clues | values_of(p, solution)}
+    """Rooms are filled outward from the goal. When none can be, one gives up a cell."""
+    grid, rng = canvas.grid, canvas.rng
+    home = 1 << (goal := rng.choice(grid.cells))
+    rooms = [part for room in random_rooms(canvas, (3, 4, 4, 4)) for part in grid.groups(room & ~home)]
+    clues = {goal: GOAL}
+    while shore := grid.grown(home) & ~home:
+        filled = (led_out(canvas, room, home) for room in rng.shuffled(each for each in rooms if each & shore))
+        if arrows := next(filter(None, filled), None):
+            clues |= {cell: list(POINTING)[way] for cell, way in arrows.items()}
+            home |= mask_of(arrows)
+        else:
+            rooms.remove(room := room_at(rooms, cell := canvas.pick(shore)))
+            rooms += [1 << cell, *grid.groups(room ^ 1 << cell)]
+    return {"walls": walls(grid, [*rooms, 1 << goal]), "clues": clues}
 
 
 GENRE = Genre(

@@ -7,7 +7,7 @@ from stumper.pencil.genre import Genre, rule
 from stumper.pencil.grid import mask_of, members
 from stumper.pencil.layers import CellLayer
 from stumper.pencil.making.recipe import Canvas, Dice, Recipe
-from stumper.pencil.making.squares import solution_of
+from stumper.pencil.making.squares import solvable
 from stumper.pencil.making.tilings import grow, hand_over, walls
 from stumper.pencil.notation.codecs import Walls
 from stumper.pencil.notation.parts import SettingField, SettingLine
@@ -48,7 +48,7 @@ def planted(canvas: Canvas) -> Sky:
     grid, count = canvas.grid, 1 + (canvas.grid.width >= 10)
     rows = Puzzle(GENRE, grid, {"stars": {WHOLE: count}, "walls": walls(grid, map(mask_of, grid.rows))})
     while True:
-        stars = solution_of(canvas, rows) or 0
+        _, stars = solvable(canvas, lambda: rows)
         single, rooms = grow(canvas, [1 << star for star in members(stars)], grid.mask), []
         while single and count == 2:
             partners = {room: [each for each in single if each != room and each & grid.grown(room)] for room in single}

@@ -1,14 +1,16 @@
 """Shikaku: rectangles of given sizes."""
 
 from collections.abc import Iterator
+from functools import lru_cache, reduce
 from itertools import product
+from operator import or_
 
 from stumper.pencil.clues import UNKNOWN, numbers
 from stumper.pencil.constraints.kinds import Constraints, Fresh, Holds
 from stumper.pencil.constraints.regions import is_region, no_region, numbers_in
 from stumper.pencil.constraints.terms import TRUE, Term, all_of, any_of, at_most, implies
 from stumper.pencil.genre import Genre, rule
-from stumper.pencil.grid import members
+from stumper.pencil.grid import Grid, mask_of, members
 from stumper.pencil.layers import BORDERS
 from stumper.pencil.making.recipe import Canvas, Dice, Recipe, lowest_roll
 from stumper.pencil.making.tilings import rectangle, retile, tile
@@ -73,6 +75,35 @@ def piece(canvas: Canvas, cell: int, free: int) -> int | None:
     return rectangle(canvas.grid, cell, tall, wide) if fits else None
 
 
+@lru_cache(maxsize=4096)
+def claims(grid: Grid, clue: int, size: int) -> list[tuple[int, int, int]]:
+    """Each rectangle round a clue, with what it says of the edges and what it denies, as masks of borders and joins."""
+    p = Puzzle(GENRE, grid, {"clues": {clue: size}})
+    found, shift = ((each, p.edges.boundary(each), p.edges.inside(each)) for each in rectangles(p, clue)), 3 * grid.size
+    return [(cells, outer | inner << shift, inner | outer << shift) for cells, outer, inner in found]
+
+
+def contested(grid: Grid, given: Given, rounds: int) -> int:
+    """The cells that several rectangles still claim. One round settles the edges on which a cell's claims agree."""
+    clued = mask_of(clues := given["clues"])
+    alive = [each for clue, size in clues.items() for each in claims(grid, clue, size) if each[0] & clued == 1 << clue]
+    while True:
+        once = twice = known = 0
+        for cells, _, _ in alive:
+            once, twice = once | cells, twice | once & cells
+        for cells, says, _ in alive:
+            known |= says if cells & ~twice else 0
+        if rounds and not any(denies & known for _, _, denies in alive):
+            agreed = dict.fromkeys(members(twice), -1)
+            for cells, says, _ in alive:
+                for cell in members(cells & twice):
+                    agreed[cell] &= says
+            known = reduce(or_, agreed.values(), 0)
+        before, alive = alive, [each for each in alive if not each[2] & known]
+        if len(alive) == len(before):
+            return twice
+
+
 def changed(canvas: Canvas, pieces: list[int], cell: int) -> list[int] | None:
     """Seldom, because moving a clue within its rectangle mends more than it spoils."""
     return None if canvas.rng.bits(5) else retile(piece)(canvas, pieces, cell)
@@ -82,7 +113,7 @@ def sizes(canvas: Canvas, pieces: list[int], dice: Dice) -> Given:
     return {"clues": {lowest_roll(dice, each): each.bit_count() for each in pieces}}
 
 
-GENRE = Genre(
+GENRE: Genre = Genre(
     name="shikaku",
     title="Shikaku",
     goal="Draw borders to divide the grid into regions.",
@@ -92,7 +123,7 @@ GENRE = Genre(
     url=(Spaced(),),
     file=(CLUES, Lines()),
     paper="dashed",
-    recipe=Recipe(start=lambda canvas: tile(canvas, piece), change=changed, given=sizes),
+    recipe=Recipe(start=lambda canvas: tile(canvas, piece), change=changed, given=sizes, sketch=contested),
     rounds=(0, 1),  # One round already weighs every rectangle that a clue could have.
     brush="free",
     example="4/3/g4h23i2g1",
