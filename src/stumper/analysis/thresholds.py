@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import bdtr, bdtrc
 
 from stumper.analysis.failing import STYLES, style_of
 from stumper.analysis.results import Source, load_results
@@ -91,8 +90,9 @@ class _Marked(NamedTuple):
 def thresholds(source: Source) -> list[Threshold]:
     """One for each model and condition of each frontier stage in a study's database. It makes no call."""
     results = load_results(source)
-    outcomes = dict(results.attempts.select("attempt", "outcome").iter_rows())
-    return [found for stored in stored_stages(results, "frontier") for found in _of_stage(stored, outcomes)]
+    stages = list(stored_stages(results, "frontier"))
+    outcomes = dict(results.attempts.select("attempt", "outcome").iter_rows()) if stages else {}
+    return [found for stored in stages for found in _of_stage(stored, outcomes)]
 
 
 def _of_stage(stored: StoredStage, outcomes: dict[str, str]) -> Iterator[Threshold]:
@@ -216,6 +216,8 @@ def _warnings(fit: Fit, marks: Sequence[_Marked], blocked: float | None, setting
         yield f"Nothing could be scored from {setting} = {blocked:g} on, so the search stayed short of it.{cause}"
     if not fit.counts:
         return
+    from scipy.special import bdtr, bdtrc  # Slow to import, and every report loads this module.
+
     draws = fit.accuracies(fit.ladder.place(list(fit.counts)))
     for (level, counts), expected in zip(fit.counts.items(), draws.T, strict=True):
         tails = bdtr(counts.right, counts.scored, expected), bdtrc(counts.right - 1, counts.scored, expected)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
-from scipy.special import bdtr, chdtrc, gammaln
 
 from stumper.stats.arrays import Bools, Floats, Ints, dense
 
@@ -71,6 +70,8 @@ def shuffle_test(first: tuple[Floats, Floats], second: tuple[Floats, Floats], se
 
 def mcnemar_test(differences: Floats, sizes: Floats) -> Significance:
     """McNemar's exact test of single marks, or Durkalski's form of it where a cluster holds several."""
+    from scipy.special import bdtr, chdtrc  # Slow to import, and every report loads this module.
+
     if np.all(sizes == 1) and np.isin(differences, (-1, 0, 1)).all():
         wins, losses = int((differences > 0).sum()), int((differences < 0).sum())
         return Significance(min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5))), True)
@@ -128,6 +129,8 @@ def _whole_numbers(values: Floats) -> Ints | None:
 
 
 def _log_choose(count: int, taken: Ints | int) -> Floats:
+    from scipy.special import gammaln
+
     return np.asarray(gammaln(count + 1) - gammaln(taken + 1) - gammaln(count - taken + 1))
 
 

@@ -34,5 +34,6 @@ def planned_items(db: Database) -> Iterator[Item]:
 
 
 def cells_not_run(db: Database) -> int:
-    query = f"SELECT count(DISTINCT p.cell) FROM plan p LEFT JOIN {CURRENT_ATTEMPT} WHERE a.id IS NULL"
+    query = """SELECT count(DISTINCT cell) FROM plan p
+        WHERE NOT EXISTS (SELECT 1 FROM attempts a WHERE a.cell = p.cell AND a.current)"""
     return int(db.execute(query).fetchone()[0])

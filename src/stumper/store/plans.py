@@ -1,5 +1,6 @@
 """The plan: the cells of the study as it now stands."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from stumper.store.database import Database, transaction
 CELL = "p.cell, p.stage, p.role, p.item, p.prompt, p.model, p.condition, p.repeat, p.parent"
 CURRENT_ATTEMPT = "attempts a ON a.cell = p.cell AND a.current"
 VERDICT = "verdicts v ON v.attempt = a.id AND v.item = p.item"
+UNMARKED = "unmarked"
+PENDING = (None, "error")
 _PAGE = 1000
 
 
@@ -21,7 +24,7 @@ class Standing(NamedTuple):
 
     @property
     def pending(self) -> bool:
-        return self.outcome in (None, "error")
+        return self.outcome in PENDING
 
 
 def set_round(db: Database, stage: str, round: int, cells: Iterable[tuple[Cell, float]]) -> None:
@@ -57,6 +60,14 @@ def mark_stage(db: Database, stage: str, fingerprint: str) -> None:
 
 def fingerprints(db: Database) -> Mapping[str, str]:
     return dict(db.execute("SELECT name, fingerprint FROM stages"))
+
+
+def outcomes(db: Database, stage: str, round: int) -> Counter[tuple[str, str | None]]:
+    """A round's cells by model and outcome, which is None with no attempt and `UNMARKED` with no verdict."""
+    query = f"""
+        SELECT p.model, coalesce(v.outcome, CASE WHEN a.id IS NOT NULL THEN '{UNMARKED}' END), count(*)
+        FROM plan p LEFT JOIN {CURRENT_ATTEMPT} LEFT JOIN {VERDICT} WHERE p.stage = ? AND p.round = ? GROUP BY 1, 2"""
+    return Counter({(model, outcome): count for model, outcome, count in db.execute(query, (stage, round))})
 
 
 def standings(db: Database, stage: str, round: int) -> Iterator[Standing]:

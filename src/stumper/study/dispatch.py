@@ -1,10 +1,11 @@
 """Running one round's pending cells, in the plan's order."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from stumper.core.attempt import Cell
-from stumper.store import batches
+from stumper.store import batches, plans
 from stumper.store.database import flush
 from stumper.study.batching import Batcher
 from stumper.study.lane import Lane
@@ -37,8 +38,6 @@ class Dispatcher:
                     batcher.resume(lane, batch)
 
     async def run(self, stage: str, round: int) -> None:
-        if marked := mark_the_unmarked(self._db, stage, round):
-            self._watcher.notice(f"Marked {marked:,} stored replies against the items as they now stand.")
         needed = self._survey(stage, round)
         if not needed or self._stopping:
             return
@@ -66,14 +65,18 @@ class Dispatcher:
 
     def _survey(self, stage: str, round: int) -> list[Lane]:
         """Count the round into the tally, and return the lanes that have work in it."""
-        tally, needed = self._recorder.tally, {}
-        for standing in self._share.of(self._db, stage, round):
-            tally.cells += 1
-            if standing.pending:
-                needed[standing.cell.model] = self._lanes[standing.cell.model]
-            else:
-                tally.outcomes[str(standing.outcome)] += 1
-        return list(needed.values())
+        counts = plans.outcomes(self._db, stage, round)
+        if unmarked := any(outcome == plans.UNMARKED for _, outcome in counts):
+            marked = mark_the_unmarked(self._db, stage, round)
+            self._watcher.notice(f"Marked {marked:,} stored replies against the items as they now stand.")
+        if unmarked or self._share != Share():
+            counts = Counter((each.cell.model, each.outcome) for each in self._share.of(self._db, stage, round))
+        tally = self._recorder.tally
+        tally.cells += counts.total()
+        for (_, outcome), count in counts.items():
+            if outcome not in plans.PENDING:
+                tally.outcomes[str(outcome)] += count
+        return [lane for name, lane in self._lanes.items() if any(counts[name, each] for each in plans.PENDING)]
 
     def _pending(self, stage: str, round: int, *, batched: bool) -> Iterator[tuple[Lane, Cell]]:
         sent = {cell.key for batch in batches.open_batches(self._db) for cell in batch.cells.values()}
