@@ -1,9 +1,11 @@
 """The search for a puzzle: plant a solution, vary it wherever deduction stops, then thin its clues."""
 
+import gc
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+from stumper.core.digest import digest
 from stumper.core.errors import InputError
 from stumper.core.rng import Rng
 from stumper.pencil.genre import Genre
@@ -23,6 +25,7 @@ from stumper.sat import OutOfBudget
 EFFORT, EFFORT_PER_CELL = 3000, 10
 """How many drafts are tried before giving up. Thinning one counts as `THINNING_COST`."""
 THINNINGS, THINNING_COST, CHANGE_TRIES = 3, 8, 30
+YOUNG_OBJECTS = 50_000
 
 
 class Made(NamedTuple):
@@ -33,7 +36,7 @@ class Made(NamedTuple):
 
 def make_puzzle(genre: Genre, width: int, height: int, difficulty: str, symmetric: bool, rng: Rng) -> Made:
     maker = _Maker(genre, Canvas(grid_of(width, height), rng, symmetric, difficulty))
-    with suppress(OutOfBudget):  # From planting, which would do no better if it began again.
+    with _seldom_collecting(), suppress(OutOfBudget):  # Planting that runs out would do no better if it began again.
         for candidate in maker.candidates():
             if made := _proved(candidate, difficulty):
                 return made
@@ -41,6 +44,20 @@ def make_puzzle(genre: Genre, width: int, height: int, difficulty: str, symmetri
         f"{genre.name}: no {difficulty}{' symmetric' * symmetric} puzzle of {width} × {height} turned up. "
         "Small boards have few puzzles that are not easy: try a larger board, an easier level or another seed."
     )
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Python would go through a draft's many small objects again and again, which takes up to a third of the time."""
+    usual = gc.get_threshold()
+    if not 0 < usual[0] < YOUNG_OBJECTS:  # Another thread has seen to it, or the program has its own policy.
+        yield
+        return
+    gc.set_threshold(YOUNG_OBJECTS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _proved(candidate: Puzzle, difficulty: str) -> Made | None:
@@ -59,11 +76,16 @@ def is_trivial(p: Puzzle, solution: int) -> bool:
     return len(moves_for(p, solution)) <= (p.grid.width + p.grid.height) // 3
 
 
+def _key(given: Given) -> str:
+    return digest(repr(sorted((name, sorted(layer.items())) for name, layer in given.items())))
+
+
 class _Maker:
     def __init__(self, genre: Genre, canvas: Canvas) -> None:
         assert genre.recipe
         self.genre, self.recipe, self.canvas, self.difficulty = genre, genre.recipe, canvas, canvas.difficulty
         self.effort = EFFORT + EFFORT_PER_CELL * len(canvas.grid.cells)
+        self._tried: set[str] = set()
 
     def candidates(self) -> Iterator[Puzzle]:
         rng, grid = self.canvas.rng, self.canvas.grid
@@ -73,6 +95,7 @@ class _Maker:
             self.effort -= 1
             if best is None or idle > len(grid.cells):
                 best = None
+                self._tried.clear()
                 shape, dice = self._planted(), {cell: rng.below(SIDES) for cell in grid.cells}
                 draft = self._draft(shape, dice, self._given(shape, dice))
             else:
@@ -127,7 +150,10 @@ class _Maker:
             before, given = given, self._given(shape, dice)
             if (wanted := wanted - (given != before)) == 0:
                 break
-        return None if given == draft.given else self._draft(shape, dice, given)
+        # Where little is left open there are few changes, and the same ones keep coming up.
+        is_new = (key := _key(given)) not in self._tried and given != draft.given
+        self._tried.add(key)
+        return self._draft(shape, dice, given) if is_new else None
 
     def _given(self, shape: object, dice: Dice) -> Given:
         given = self.recipe.given(self.canvas, shape, dice)

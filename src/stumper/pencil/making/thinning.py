@@ -73,13 +73,13 @@ class Thinner:
                 kept = too_easy = fewer
             elif (self._local or difficulty == "hard") and not self._theory.is_unique(self._on(fewer), self._solution):
                 continue
-            elif difficulty == "hard" or not Deducer(self._theory, self._on(fewer)).deduce(rounds, hasty=self._hasty):
+            elif difficulty == "hard" or not self._deducer(fewer).deduce(rounds, hasty=self._hasty):
                 kept = fewer
         return self._puzzle(kept) if is_hard_enough() else None
 
     def _gather(self, rounds: int) -> list[Group]:
         """Add a clue wherever deduction stops."""
-        p, deducer = self._theory.puzzle, Deducer(self._theory)
+        p, deducer = self._theory.puzzle, Deducer(self._theory, solution=self._solution)
         spare, kept = self._canvas.rng.shuffled(self._groups), list[Group]()
         while 3 * sum(map(len, kept)) < 2 * self._enough and spare:
             kept.append(spare.pop())
@@ -103,7 +103,14 @@ class Thinner:
         return self._theory.fact_set.issubset(map(abs, forced))
 
     def _solves(self, groups: Sequence[Group], rounds: int) -> bool:
-        return self._is_forced(groups) or not Deducer(self._theory, self._on(groups)).deduce(rounds)
+        return self._is_forced(groups) or not self._deducer(groups).deduce(rounds)
+
+    def _deducer(self, groups: Sequence[Group]) -> Deducer:
+        """The other clues are switched off, which lets their clauses be passed over."""
+        on = set(self._on(groups))
+        return Deducer(
+            self._theory, [each if each in on else -each for each in self._switches.values()], self._solution
+        )
 
     def _on(self, groups: Sequence[Group]) -> list[int]:
         return [self._switches[spot] for group in groups for spot in group]

@@ -31,8 +31,9 @@ class Refutation(NamedTuple):
 class Deducer:
     """What is known of one puzzle. Knowing more never hinders a deduction, so their order does not matter."""
 
-    def __init__(self, theory: Theory, switches: Sequence[int] = ()) -> None:
-        self.theory = theory
+    def __init__(self, theory: Theory, switches: Sequence[int] = (), solution: int | None = None) -> None:
+        """If a solution is given, its own choices are not tried, as nothing can rule them out."""
+        self.theory, self._solution = theory, solution
         self.true = [False] * (2 * theory.clauses.top + 1)
         """By literal: a negative one counts from the end."""
         self._open, self._holding = theory.facts, theory.clauses.holding()
@@ -77,8 +78,9 @@ class Deducer:
     def doomed(self, board: Known | None = None) -> Iterator[int]:
         """The open choices whose forced moves break a rule, however long that takes. It is a quick sieve."""
         true, follows, harmless = self.true, self._propagator.follows, set[int]()
+        solution = self._solution
         for fact in self.open_facts():
-            for literal in (fact, -fact):
+            for literal in (fact, -fact) if solution is None else (-fact if solution >> fact & 1 else fact,):
                 if not (literal in harmless or true[fact] or true[-fact]):
                     if (forced := follows([literal])) is None or (board and self._severed(board, forced)):
                         yield literal

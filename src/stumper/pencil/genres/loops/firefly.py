@@ -181,14 +181,17 @@ def planted(canvas: Canvas) -> Beams:
     inside = 1 << canvas.pick(blocks_in(grid, grid.mask))
     ring = path(grid, anneal(canvas, inside, bend_loop, lambda _, each: -abs(each.bit_count() - grid.width), 6))
     laid = with_beams(canvas, [[*ring, ring[0]]])
+    stub = 3 if canvas.difficulty == "easy" else 5  # Deduction loses track of a long beam.
     for cell in canvas.rng.shuffled(grid.cells):
         free = grid.mask & ~mask_of(each for beam in laid for each in beam)
-        if beside(grid, free & beside(grid, free)) >> cell & 1 or any(cell in beam[5:-5] for beam in laid):
+        if beside(grid, free & beside(grid, free)) >> cell & 1 or any(cell in beam[stub:-stub] for beam in laid):
             laid = split(canvas, laid, cell) or laid
     return laid
 
 
 def changed(canvas: Canvas, laid: Beams, cell: int) -> Beams | None:
+    if canvas.rng.bits(1) and any(cell in beam[2:-2] for beam in laid):  # This helps deduction most often.
+        return split(canvas, laid, cell)
     targets, near = {beam[-1] for beam in laid}, canvas.grid.grown(1 << cell)
     into, out = ([beam for beam in laid if beam[end] == cell] for end in (-1, 0))
     if len(into) == 1 and into != out and canvas.rng.bits(1):  # The firefly goes, and its two beams become one.

@@ -1,14 +1,18 @@
 """Yajilin: a loop through every cell that is not shaded."""
 
+from fractions import Fraction
+from math import comb
+
+from stumper.pencil.clues import Pointer
 from stumper.pencil.genre import Genre
-from stumper.pencil.grid import members
+from stumper.pencil.grid import DIRECTIONS, Grid, mask_of, members
 from stumper.pencil.layers import SHADING
 from stumper.pencil.making.loops import bend_loop, loop, missed, shaded_among
 from stumper.pencil.making.recipe import Canvas, Dice, Recipe
 from stumper.pencil.notation.codecs import Spaced
 from stumper.pencil.notation.sections import CLUES, MARKS, Lines
 from stumper.pencil.puzzle import Given
-from stumper.pencil.rules.arrows import ARROW_NUMBERS, arrow_count, true_arrow
+from stumper.pencil.rules.arrows import ARROW_NUMBERS, arrow_count
 from stumper.pencil.rules.lines import LOOP_OFF_CLUES, SINGLE_LOOP, all_used, loop_unshaded, shaded_outside
 from stumper.pencil.rules.shading import shaded_apart
 
@@ -21,10 +25,23 @@ def evenness(canvas: Canvas, inside: int) -> int:
     return -abs(4 * rest.bit_count() - len(grid.cells)) // 4 - touching
 
 
+def telling_arrow(grid: Grid, shaded: int, clued: int, cell: int, roll: int) -> Pointer:
+    """The arrow that leaves the fewest ways to shade the cells that it sees, or now and then the next best."""
+    rays = {way: mask_of(ray) & ~clued for way in DIRECTIONS if (ray := grid.ray(cell, way))}
+
+    def vagueness(way: int) -> Fraction:
+        size, count = rays[way].bit_count(), (rays[way] & shaded).bit_count()
+        return Fraction(max(1, comb(size - count + 1, count)) ** 2, 2**size)
+
+    way = sorted(rays, key=vagueness)[roll % 6 == 0]
+    return Pointer(way, (rays[way] & shaded).bit_count())
+
+
 def arrows(canvas: Canvas, inside: int, dice: Dice) -> Given:
     grid, rest = canvas.grid, missed(canvas.grid, inside)
-    shaded = shaded_among(grid, rest, dice, 0.9)
-    return {"clues": {cell: true_arrow(grid, shaded, cell, dice[cell]) for cell in members(rest & ~shaded)}}
+    shaded = shaded_among(grid, rest, dice, 0.5 if canvas.difficulty == "easy" else 0.65)
+    clued = rest & ~shaded
+    return {"clues": {cell: telling_arrow(grid, shaded, clued, cell, dice[cell]) for cell in members(clued)}}
 
 
 GENRE = Genre(

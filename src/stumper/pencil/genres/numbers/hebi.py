@@ -95,7 +95,7 @@ def crowded(canvas: Canvas, kept: Snakes) -> Snakes:
 
 def arrows(canvas: Canvas, snakes: Snakes, dice: Dice) -> Given:
     grid, numbers = canvas.grid, {cell: number for snake in snakes for number, cell in enumerate(snake, 1)}
-    blocks = mask_of(cell for cell in grid.cells if cell not in numbers and dice[cell] < 0.25 * SIDES)
+    blocks = mask_of(cell for cell in grid.cells if cell not in numbers and dice[cell] < 0.45 * SIDES)
     for head, neck, *_ in snakes:
         seen = view(grid, blocks, head, grid.steps.index(head - neck))
         if any(cell in numbers for cell in seen):
@@ -104,6 +104,7 @@ def arrows(canvas: Canvas, snakes: Snakes, dice: Dice) -> Given:
     for cell in members(blocks):
         views = {way: seen for way in DIRECTIONS if (seen := view(grid, blocks, cell, way))}
         options = [Pointer(way, next(filter(None, map(numbers.get, seen)), 0)) for way, seen in views.items()]
+        options = [each for each in options if each.number] or options  # A 0 says least.
         clues[cell] = options[dice[cell] % len(options)] if options else Pointer(None, UNKNOWN)
     return {"clues": clues}
 

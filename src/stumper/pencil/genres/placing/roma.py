@@ -10,8 +10,8 @@ from stumper.pencil.genre import Genre, rule
 from stumper.pencil.grid import DIRECTIONS, DOWN, LEFT, RIGHT, UP, mask_of, members
 from stumper.pencil.layers import CellLayer
 from stumper.pencil.making.recipe import Canvas, Recipe
-from stumper.pencil.making.squares import random_rooms
-from stumper.pencil.making.tilings import room_at, walls
+from stumper.pencil.making.shadings import beside
+from stumper.pencil.making.tilings import blob, walls
 from stumper.pencil.notation.codecs import Spaced, Walls
 from stumper.pencil.notation.sections import CLUES, FROM_ONE, Cells, Rooms
 from stumper.pencil.puzzle import Given, Puzzle
@@ -89,20 +89,19 @@ def led_out(canvas: Canvas, room: int, home: int) -> dict[int, int] | None:
 
 
 def planted(canvas: Canvas) -> Given:
-    """Rooms are filled outward from the goal. When none can be, one gives up a cell."""
-    grid, rng = canvas.grid, canvas.rng
-    home = 1 << (goal := rng.choice(grid.cells))
-    rooms = [part for room in random_rooms(canvas, (3, 4, 4, 4)) for part in grid.groups(room & ~home)]
-    clues = {goal: GOAL}
-    while shore := grid.grown(home) & ~home:
-        filled = (led_out(canvas, room, home) for room in rng.shuffled(each for each in rooms if each & shore))
-        if arrows := next(filter(None, filled), None):
-            clues |= {cell: list(POINTING)[way] for cell, way in arrows.items()}
-            home |= mask_of(arrows)
-        else:
-            rooms.remove(room := room_at(rooms, cell := canvas.pick(shore)))
-            rooms += [1 << cell, *grid.groups(room ^ 1 << cell)]
-    return {"walls": walls(grid, [*rooms, 1 << goal]), "clues": clues}
+    """Rooms are laid outward from the goal, each as large as will fit. One of a single cell always does."""
+    grid, goal = canvas.grid, canvas.rng.choice(canvas.grid.cells)
+    rooms, clues = [1 << goal], {goal: GOAL}
+    while free := grid.mask & ~(home := sum(rooms)):
+        first = canvas.pick(grid.grown(home) & free)
+        for size in (4, 4, 4, 4, 4, 4, 3, 3, 3, 3, 2, 2, 1):
+            rest = free & ~(room := blob(canvas, first, free, size))
+            strands_a_cell = size > 1 and rest & grid.grown(room) & ~beside(grid, rest)
+            if not strands_a_cell and (arrows := led_out(canvas, room, home)):
+                rooms.append(room)
+                clues |= {cell: list(POINTING)[way] for cell, way in arrows.items()}
+                break
+    return {"walls": walls(grid, rooms), "clues": clues}
 
 
 GENRE = Genre(

@@ -86,7 +86,7 @@ def size_between(p: Puzzle) -> Constraints:
 
 
 def piece(canvas: Canvas, cell: int, free: int) -> int | None:
-    cells = blob(canvas, cell, free, canvas.rng.between(3, 7))
+    cells = blob(canvas, cell, free, canvas.rng.between(3, 5 if canvas.difficulty == "easy" else 7))
     return cells if cells.bit_count() > 2 else None
 
 

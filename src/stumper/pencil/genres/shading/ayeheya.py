@@ -83,6 +83,7 @@ GENRE = Genre(
         given=counts,
         thinned_by=(room_count,),
         density=0.05,
+        side=8,
     ),
     example="5/5/ala40o77g212h",
 )

@@ -99,7 +99,7 @@ GENRE = Genre(
         given=sizes,
         thinned_by=(group_size,),
         density=0.28,
-        side=8,
+        side=7,
     ),
     example="5/5/3hai22l64h4h666",
 )

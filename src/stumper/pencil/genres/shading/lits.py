@@ -26,15 +26,18 @@ TETROMINOES = {
 LETTERS = {shape: letter for letter, points in TETROMINOES.items() for shape in orientations(points)}
 
 
+@lru_cache(maxsize=1024)
+def fitting(grid: Grid, room: tuple[int, ...]) -> list[tuple[list[int], str]]:
+    """The tetrominoes in a room, with their letters."""
+    steps, inside = [([grid.cell(*point) for point in shape], letter) for shape, letter in LETTERS.items()], set(room)
+    shifted = (([cell + step for step in each], letter) for cell in room for each, letter in steps)
+    return [(cells, letter) for cells, letter in shifted if inside.issuperset(cells)]
+
+
 def placements(p: Puzzle, fresh: Fresh) -> Constraints:
     has = [{letter: fresh() for letter in TETROMINOES} for _ in p.rooms]
     for room, letters in zip(p.rooms, has, strict=True):
-        shifted = (
-            ([cell + p.grid.cell(*point) for point in shape], letter)
-            for cell in room
-            for shape, letter in LETTERS.items()
-        )
-        pieces = [(all_of(map(p.shaded, cells)), cells, letter) for cells, letter in shifted if set(cells) <= set(room)]
+        pieces = [(all_of(map(p.shaded, cells)), cells, letter) for cells, letter in fitting(p.grid, tuple(room))]
         yield Holds(any_of(piece for piece, _, _ in pieces), room)
         for cell in room:
             yield Holds(implies(p.shaded(cell), any_of(piece for piece, cells, _ in pieces if cell in cells)), room)
@@ -89,9 +92,9 @@ def with_pieces(canvas: Canvas, pieces: list[int], within: int) -> list[int]:
     letter_of = dict(shapes)
     shifted = ((shape << cell, letter) for shape, letter in shapes for cell in members(within))
     waiting = canvas.rng.shuffled(each for each in shifted if not each[0] & ~(within & ~shaded))
-    while fitting := next((each for each in waiting if not shaded or grid.grown(each[0]) & shaded), None):
-        piece, letter = fitting
-        waiting.remove(fitting)
+    while touching := next((each for each in waiting if not shaded or grid.grown(each[0]) & shaded), None):
+        piece, letter = touching
+        waiting.remove(touching)
         twins = (each for each in pieces if each & grid.grown(piece) and letter_of[each // lowest(each)] == letter)
         if not blocks_in(grid, shaded | piece) and not any(twins):
             pieces.append(piece)
@@ -120,7 +123,7 @@ def handed_over(canvas: Canvas, plan: Plan, cell: int) -> Plan | None:
 
 def planted(canvas: Canvas) -> Plan:
     pieces = with_pieces(canvas, [], canvas.grid.mask)
-    return anneal(canvas, (sum(pieces), grow(canvas, pieces, canvas.grid.mask)), handed_over, tightness, 10)
+    return anneal(canvas, (sum(pieces), grow(canvas, pieces, canvas.grid.mask)), handed_over, tightness, 50)
 
 
 def changed(canvas: Canvas, plan: Plan, cell: int) -> Plan | None:

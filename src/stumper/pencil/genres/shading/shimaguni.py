@@ -104,13 +104,14 @@ GENRE: Genre = Genre(
     url=(Walls(), Spaced(by_room=True)),
     file=(Rooms(), ROOM_CLUES, MARKS, Jottings()),
     recipe=Recipe(
-        start=lambda canvas: shaded_rooms(canvas, GENRE, 6),
+        start=lambda canvas: shaded_rooms(canvas, GENRE, 5 if canvas.difficulty == "easy" else 6),
         change=rework(is_shimaguni),
         merit=telling,
         sweeps=10,
         given=counts,
         thinned_by=(island_size,),
         density=0.09,
+        side=8,
     ),
     example="5/5/5j1lk0d42752",
 )
