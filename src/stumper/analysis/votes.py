@@ -31,8 +31,9 @@ class Votes:
 
 
 def votes_of(matrix: Matrix) -> Votes:
-    wrong = ~pl.col("correct") & (pl.col("answer").str.strip_chars() != "")
-    spellings = matrix.attempts.filter(wrong).group_by("_column", "answer").len()
+    # What a hedged or cut-off reply happened to hold is not its answer.
+    attempts = matrix.attempts.with_columns(answer=pl.when(pl.col("outcome") == "wrong").then("answer"))
+    spellings = attempts.filter(pl.col("answer").str.strip_chars() != "").group_by("_column", "answer").len()
     spellings = spellings.sort("_column", "len", "answer", descending=[False, True, False])
     answers: list[list[str]] = [[] for _ in matrix.items]
     numbers = []
@@ -43,7 +44,7 @@ def votes_of(matrix: Matrix) -> Votes:
             if number == len(answers[item]):
                 answers[item].append(text)
     ballots = (
-        matrix.attempts.select("_row", "_column", "answer", "correct", "outcome")
+        attempts.select("_row", "_column", "answer", "correct", "outcome")
         .join(
             spellings.with_columns(vote=pl.Series(numbers, dtype=pl.Int64)),
             on=["_column", "answer"],
