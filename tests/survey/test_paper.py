@@ -6,10 +6,10 @@ from typer.testing import CliRunner
 
 from stumper import InputError, export, load_results
 from stumper.cli.main import app
+from stumper.formats.sheets import write_sheet
 from stumper.survey.desk import opened
 from stumper.survey.paper import import_answers, write_blank_sheet
 from stumper.survey.progress import answer_rows
-from stumper.survey.sheets import write_sheet
 from tests.support.surveys import golds, invited, make_survey, sit, table, write_roster
 
 HEADER = "code,minutes,q1,q2,q3,q4,q5,q6\n"

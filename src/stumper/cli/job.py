@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Annotated, Any, TextIO, TypeVar
 
 import typer
 
+from stumper.core.errors import filling
+
 if TYPE_CHECKING:
     from stumper.jobs.journal import Journal
     from stumper.jobs.workers import Workers
@@ -82,15 +84,17 @@ def writing(
     jobs: int, cluster: str | None, output: str | Path | None, key: object, *, prints: bool = True
 ) -> Iterator[tuple[Job, TextIO]]:
     """A job and its output. A file appears only when it is whole; anything else gets each line as it comes."""
-    from stumper.formats.writing import open_output
+    from stumper.formats.writing import check_output, open_output
 
+    check_output(output)
     file = None if output is None or str(output) == "-" else Path(output).expanduser()
-    if not (file and (file.is_file() or (not file.exists() and file.parent.is_dir()))):
+    if not file or (file.exists() and not file.is_file()):
         with running(jobs, cluster, None, key, prints and not file) as job, open_output(output) as stream:
             yield job, stream
         return
     # The draft has no name, so even a kill leaves nothing behind but the journal.
     with (
+        filling(file),
         running(jobs, cluster, file, key) as job,
         closing(tempfile.TemporaryFile("w+", -1, "utf-8", "", dir=file.parent, errors="backslashreplace")) as draft,
     ):

@@ -10,7 +10,7 @@ import typer
 
 from stumper.cli import commands
 from stumper.cli.sections import Sections
-from stumper.core.errors import InputError, StumperError, explained
+from stumper.core.errors import NOT_ALLOWED, InputError, StumperError, explained
 from stumper.core.version import VERSION
 
 app = typer.Typer(
@@ -63,7 +63,7 @@ def main() -> None:
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # What it still holds cannot be written.
         if not isinstance(error, BrokenPipeError):
-            _fail(explained(error), 1)
+            _fail(explained(error), 2 if error.errno in NOT_ALLOWED else 1)
         sys.exit(1)
 
 

@@ -18,7 +18,7 @@ group = typer.Typer(no_args_is_help=True, help="Check, solve, rate and show penc
 
 PUZZLE = "A puzz.link URL, a pzprv3 file, or a table whose rows have board, url or puzzlink_url."
 Puzzles = Annotated[list[str], typer.Argument(metavar="PUZZLE...", help=PUZZLE)]
-Moves = Annotated[list[str] | None, typer.Option("--move", "-m", help="Play this first. May be repeated.")]
+Moves = Annotated[list[str] | None, typer.Option("--move", "-m", help="Play this first. Repeatable.")]
 Budget = Annotated[int, typer.Option(min=1, help="The most conflicts that the solver may spend on a puzzle.")]
 BUDGET = 500_000
 Shown = tuple[dict[str, Any], str]

@@ -1,9 +1,11 @@
 """Errors that are shown to people as they are, with no traceback."""
 
 import errno
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+NOT_ALLOWED = (errno.EACCES, errno.EPERM, errno.EROFS)
 
 
 class StumperError(Exception):
@@ -19,11 +21,22 @@ def explained(error: OSError) -> str:
     place = f"{error.filename}: " if error.filename else ""
     if error.errno in NO_ROOM:
         fix = " Free some space and repeat the command."
-    elif error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+    elif error.errno in NOT_ALLOWED:
         fix = " Name a file that you may use, and close any program that has it open."
     else:
         fix = ""
     return f"{place}{error.strerror or error}.{fix}"
+
+
+@contextmanager
+def filling(place: object) -> Iterator[None]:
+    """Say which disk filled up, as a failed write does not."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in NO_ROOM and not error.filename:
+            error.filename = str(place)
+        raise
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

@@ -9,6 +9,11 @@ from typing import Any
 from stumper.core.item import Tag
 
 LONGEST_TAG = 80
+SUMMARIES = frozenset(
+    {"total", "grandtotal", "sum", "mean", "average", "avg", "accuracy", "overall"}
+    | {"разом", "всього", "усього", "середнє"}
+)
+"""What heads a row or column that sums up the others, once folded."""
 
 _TRUTH = dict.fromkeys(["true", "yes", "y", "t", "correct", "right", "pass", "passed", "✓", "✔", "✅"], True)
 _TRUTH |= dict.fromkeys(["false", "no", "n", "f", "incorrect", "wrong", "fail", "failed", "✗", "✘", "❌"], False)

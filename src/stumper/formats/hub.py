@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
+from stumper.core.downloads import check_download
 from stumper.core.errors import InputError, StumperError
 
 # A `Path` keeps one of the two slashes. The hub's own refs are the only revisions that hold a bare slash.
@@ -19,7 +20,7 @@ def download(address: str) -> Path:
     name, revision, path = parts.groups()
     revision = revision and unquote(revision).replace("~parquet", "refs/convert/parquet")
     try:
-        return Path(hf_hub_download(name, path, repo_type="dataset", revision=revision))
+        file = Path(hf_hub_download(name, path, repo_type="dataset", revision=revision))
     except errors.GatedRepoError:
         raise InputError(f"{address}: the data set is gated. Accept its terms on the hub and set HF_TOKEN.") from None
     except errors.RepositoryNotFoundError:
@@ -33,4 +34,7 @@ def download(address: str) -> Path:
     except errors.HFValidationError:
         raise InputError(f"{address}: {name!r} cannot be the name of a data set. Check its spelling.") from None
     except Exception as error:  # The hub's HTTP client, and so its errors, differ between its versions.
-        raise StumperError(f"{address}: the download failed ({type(error).__name__}). Try again.") from error
+        fix = "Check the network and the free disk space, and repeat the command."
+        raise StumperError(f"{address}: the download failed ({type(error).__name__}). {fix}") from error
+    check_download(file)
+    return file

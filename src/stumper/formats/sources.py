@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import IO, cast
 
-from stumper.core.errors import InputError, suggestion
+from stumper.core.errors import InputError, filling, suggestion
 from stumper.formats.hub import download
 
 _SHEET = re.compile(r"(.+\.xls[xm])#(.+)", re.IGNORECASE)
@@ -120,6 +120,6 @@ def _copied(stream: IO[bytes]) -> Iterator[Path]:
     # Windows cannot delete a file that a reader, stopped by a bad row, still holds.
     with tempfile.TemporaryDirectory(prefix="stumper-", ignore_cleanup_errors=True) as folder:
         path = Path(folder, "piped")
-        with path.open("wb") as copy:
+        with filling(tempfile.gettempdir()), path.open("wb") as copy:
             shutil.copyfileobj(stream, copy)
         yield path

@@ -11,9 +11,35 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TextIO
 
-from stumper.core.errors import NO_ROOM, InputError
+from stumper.core.errors import InputError, filling
+from stumper.formats.sources import Source
 
 _SIGNED_NUMBER = re.compile(r"[-+](\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+
+
+def check_output(path: str | Path | None, *inputs: str | Path) -> None:
+    """Refuse a file that cannot be written, or must not be replaced. Call it before any long work."""
+    if path is None or str(path) == "-":
+        return
+    named = Path(path).expanduser()
+    if named.is_dir():
+        raise InputError(f"{path}: this is a folder. Name the file to write.")
+    if named.exists() and not named.is_file():
+        return
+    if not (folder := named.resolve().parent).is_dir():
+        raise InputError(f"{path}: the folder {named.parent} does not exist. Create it first.")
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"{path}: its folder is read-only. Name a file in a writable folder.")
+    if not named.exists():
+        return
+    if not os.access(named, os.W_OK):
+        raise InputError(f"{path}: it is read-only, and is left as it is. Name another file.")
+    if Source(str(path), named, named.name).head(15) == b"SQLite format 3":
+        raise InputError(f"{path}: this is a database, and is left as it is. Name another file.")
+    for each in inputs:
+        with suppress(OSError):  # An input may be a URL.
+            if named.samefile(Path(each).expanduser()):
+                raise InputError(f"{path}: this is also an input, and is left as it is. Name another file.")
 
 
 @contextmanager
@@ -33,25 +59,22 @@ def open_output(path: str | Path | None) -> Iterator[TextIO]:
 @contextmanager
 def open_whole(path: str | Path) -> Iterator[IO[bytes]]:
     """A binary stream to a file that appears only once it is complete."""
+    check_output(path)
     named = Path(path).expanduser()
-    if named.is_dir():
-        raise InputError(f"{path}: this is a folder. Name the file to write.")
     if named.exists() and not named.is_file():  # A pipe or a device must not be replaced.
-        with named.open("wb") as raw:
+        with filling(path), named.open("wb") as raw:
             yield raw
         return
     target = named.resolve()
-    if not target.parent.is_dir():
-        raise InputError(f"{path}: the folder {named.parent} does not exist. Create it first.")
     draft = target.with_name(f".stumper-{os.urandom(6).hex()}.part")
     try:
-        with draft.open("xb") as raw:
+        with filling(path), draft.open("xb") as raw:
             yield raw
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
-        if error.filename == str(draft) or (error.errno in NO_ROOM and not error.filename):
+        if error.filename == str(draft):
             error.filename = str(path)
         raise
     finally:

@@ -1,7 +1,16 @@
 """A dry run's cells and cost range, and a pilot's projection."""
 
+import json
+
 from stumper.report.section import Section, Table, dollars, whole
+from stumper.report.tables import print_sections
 from stumper.study.estimate import Estimate, total
+
+
+def print_outlook(estimate: Estimate, budget_usd: float | None, *, with_request: bool = True) -> None:
+    print_sections([outlook_section(estimate, budget_usd)])
+    if with_request and estimate.request:
+        print(f"\nThe next request:\n{json.dumps(estimate.request, indent=2, ensure_ascii=False)}")
 
 
 def outlook_section(estimate: Estimate, budget_usd: float | None) -> Section:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from stumper.core.errors import InputError
+from stumper.formats.writing import write_whole
 from stumper.report.section import Chart
 
 INK = "#1c2330"
@@ -32,11 +33,14 @@ _STYLE: dict[Any, Any] = {
 }
 
 
-def save_chart(chart: Chart, path: Path) -> None:
-    kind = path.suffix.lower().lstrip(".")
-    if kind not in ("png", "svg", "pdf"):
+def figure_format(path: Path) -> str:
+    if (kind := path.suffix.lower().lstrip(".")) not in ("png", "svg", "pdf"):
         raise InputError(f"{path}: a figure's name must end in .png, .svg or .pdf.")
-    path.write_bytes(_render(chart, kind, transparent=False))
+    return kind
+
+
+def save_chart(chart: Chart, path: Path) -> None:
+    write_whole(path, _render(chart, figure_format(path), transparent=False))
 
 
 def inline_svg(chart: Chart) -> str:

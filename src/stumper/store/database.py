@@ -11,7 +11,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
-from stumper.core.errors import InputError, StumperError
+from stumper.core.errors import InputError, StumperError, filling
 
 Database = sqlite3.Connection
 
@@ -32,15 +32,27 @@ def is_database(path: str | Path) -> bool:
         return False
 
 
+def require_database(path: Path) -> None:
+    """For work that adds to results, which a plain results file cannot take."""
+    _require_file(path)
+    if not is_database(path):
+        raise InputError(f"{path} is not a database. Store it in one first: stumper import {path} -o results.db")
+
+
+def _require_file(path: Path) -> None:
+    if not path.is_file():
+        raise InputError(f"{path}: there is no such database. `stumper run` or `stumper import` makes one.")
+
+
 @contextmanager
 def reading(path: str | Path) -> Iterator[Database]:
     """One consistent view of a database, which a run may be writing to."""
     path = Path(path)
-    if not path.is_file():
-        raise InputError(f"{path}: there is no such database. `stumper run` makes one beside the study file.")
+    _require_file(path)
     with ExitStack() as stack:
         stack.enter_context(_explaining(path))
-        db = stack.enter_context(scratch_copy(path) if is_gzipped(path) else closing(_connect(path)))
+        in_place = not (is_gzipped(path) or _is_stranded(path))
+        db = stack.enter_context(closing(_connect(path)) if in_place else scratch_copy(path))
         if _version(db, path) < len(_MIGRATIONS):
             db = stack.enter_context(scratch_copy(path))
         db.execute("BEGIN")
@@ -89,16 +101,35 @@ def scratch_copy(path: Path) -> Iterator[Database]:
     """A migrated copy of a database, or an empty one if there is none, which is thrown away afterwards."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, _explaining(path):
         copy = Path(folder) / "copy.db"
-        if path.is_file() and is_gzipped(path):
-            with gzip.open(path) as packed, copy.open("wb") as unpacked:
-                shutil.copyfileobj(packed, unpacked)
-        with closing(_connect(copy)) as db:
-            if path.is_file() and not is_gzipped(path):
-                with closing(_connect(path)) as original:
-                    original.backup(db)
-            db.execute("PRAGMA synchronous = OFF")
-            _migrate(db, path)
-            yield db
+        with needing_room(copy.parents[1]):
+            if path.is_file():
+                _copy(path, copy)
+            with closing(_connect(copy)) as db:
+                db.execute("PRAGMA synchronous = OFF")
+                _migrate(db, path)
+                yield db
+
+
+def _copy(path: Path, copy: Path) -> None:
+    if is_gzipped(path):
+        with gzip.open(path) as packed, copy.open("wb") as unpacked:
+            shutil.copyfileobj(packed, unpacked)
+    elif _is_stranded(path):
+        shutil.copyfile(path, copy)
+        with suppress(FileNotFoundError):
+            shutil.copyfile(f"{path.resolve()}-wal", f"{copy}-wal")
+    else:
+        with closing(_connect(path)) as original, closing(_connect(copy)) as db:
+            original.backup(db)
+
+
+def _is_stranded(path: Path) -> bool:
+    """Copied in mid-run to a read-only folder, where SQLite cannot make the index that its log needs."""
+    real = path.resolve()
+    if os.access(real.parent, os.W_OK) or Path(f"{real}-shm").exists():
+        return False
+    with path.open("rb") as file:
+        return file.read(19)[18:] == b"\x02"  # The header's mark of WAL mode.
 
 
 @contextmanager
@@ -132,6 +163,10 @@ def storable(text: str) -> str:
 
 def is_out_of_space(error: sqlite3.Error) -> bool:
     return _code(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+
+
+def cannot_write(path: Path, cause: object) -> InputError:
+    return InputError(f"{path}: cannot write here ({cause}). Make the file and its folder writable, or work on a copy.")
 
 
 def _connect(path: Path, *, must_exist: bool = False) -> Database:
@@ -192,23 +227,34 @@ def _code(error: sqlite3.Error) -> int:
 
 
 @contextmanager
+def needing_room(place: Path) -> Iterator[None]:
+    """Blame a full disk on this place, whatever other database is open around it."""
+    try:
+        with filling(place):
+            yield
+    except sqlite3.Error as error:
+        if not is_out_of_space(error):
+            raise
+        raise StumperError(
+            f"{place}: cannot write ({error}). What was stored is safe: free some space and repeat the command."
+        ) from error
+
+
+@contextmanager
 def _explaining(path: Path) -> Iterator[None]:
     try:
-        yield
+        with needing_room(path):
+            yield
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{path}: the gzip file is damaged or cut off. Copy it again.") from error
     except sqlite3.Error as error:
-        if is_out_of_space(error):
-            raise StumperError(
-                f"{path}: cannot write ({error}). What was stored is safe: free some space and repeat the command."
-            ) from error
         match _code(error):
             case sqlite3.SQLITE_NOTADB:
                 raise InputError(f"{path}: this is not a stumper database. Name a study's .db file.") from error
             case sqlite3.SQLITE_CORRUPT:
                 raise InputError(f"{path}: the database is damaged or cut off. Copy it again.") from error
             case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_PERM:
-                raise InputError(f"{path}: cannot write here ({error}). Name a file in a writable folder.") from error
+                raise cannot_write(path, error) from error
             case sqlite3.SQLITE_BUSY:
                 raise StumperError(f"{path}: another program has kept it locked for a minute. Close that.") from error
         raise

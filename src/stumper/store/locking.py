@@ -7,7 +7,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from stumper.core.errors import InputError
+from stumper.core.errors import NO_ROOM, InputError
+from stumper.store.database import cannot_write
 
 
 def _say(notice: str) -> None:
@@ -29,7 +30,9 @@ def only_writer(path: Path, notify: Callable[[str], None] = _say) -> Iterator[No
     except NotImplementedError:
         raise InputError(f"{path}: this file system has no locks. Put the database on a local disk.") from None
     except OSError as error:
-        raise InputError(f"{path}: cannot write here ({error.strerror}). Name a file in a writable folder.") from None
+        if error.errno in NO_ROOM:
+            raise
+        raise cannot_write(path, error.strerror) from None
     try:
         yield
     finally:

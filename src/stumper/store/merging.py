@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from stumper.core.errors import InputError
-from stumper.store.database import Database, reading, transaction, writing
+from stumper.store.database import Database, needing_room, reading, transaction, writing
 from stumper.store.history import runs
 from stumper.store.locking import only_writer
 from stumper.store.survey_erasing import scrub
@@ -32,16 +32,16 @@ def merge(sources: Sequence[str | Path], into: str | Path, *, notify: Callable[[
         locked.enter_context(only_writer(target, notify))
         with writing(target) as db:
             with transaction(db):
-                added = _merge(db, last_run, notify)
+                added = _merge(db, target, last_run, notify)
             locked.close()
             scrub(db, target)  # Someone who withdrew from one copy has just been erased from the other.
     return added
 
 
-def _merge(db: Database, last_run: Mapping[Path, float], notify: Callable[[str], None]) -> int:
+def _merge(db: Database, target: Path, last_run: Mapping[Path, float], notify: Callable[[str], None]) -> int:
     before, newest = {id for (id,) in db.execute("SELECT id FROM attempts")}, _last_run(db)
     for source in sorted(last_run, key=last_run.__getitem__):
-        with reading(source) as other:
+        with reading(source) as other, needing_room(target):
             _absorb(db, other, newer=last_run[source] >= newest)
     _choose_current(db)
     db.execute("UPDATE stages SET fingerprint = ''")  # The next run plans afresh.

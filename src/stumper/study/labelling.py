@@ -1,6 +1,5 @@
 """People's labels: a sheet for them to fill in, and storing what they wrote."""
 
-import csv
 import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -12,7 +11,7 @@ from stumper.core.digest import digest
 from stumper.core.errors import InputError, suggestion, unknown
 from stumper.families.builtin.judge import label_names
 from stumper.formats.people_labels import Given, Kind, read_people_labels
-from stumper.formats.writing import open_output, spreadsheet_safe
+from stumper.formats.sheets import write_sheet
 from stumper.store.attempts import entries
 from stumper.store.database import Database, reading, transaction, writing
 from stumper.store.labels import JUDGED_CORRECT, add_label
@@ -55,7 +54,7 @@ def import_labels(database: str | Path, files: Sequence[str | Path], *, person: 
     return len(labels)
 
 
-def write_sheet(database: str | Path, path: Path | None, names: Sequence[str], count: int, seed: int) -> int:
+def write_label_sheet(database: str | Path, path: Path | None, names: Sequence[str], count: int, seed: int) -> int:
     """A seeded sample of what was judged, with no judge's label or model's name to sway whoever fills it in."""
     with reading(database) as db:
         questions = _questions(db)
@@ -83,17 +82,15 @@ def write_sheet(database: str | Path, path: Path | None, names: Sequence[str], c
     ]
     if not rows:
         raise InputError(f"{database}: it holds nothing to label. Run the study first.")
-    with open_output(path) as file:
-        file.write("\ufeff" * bool(path))  # Excel reads a CSV without this mark in a legacy code page.
-        sheet = csv.writer(file)
-        sheet.writerow([*columns, *names, "person"])
-        sheet.writerows([*(_cell(row.get(key, "")) for key in columns), *[""] * (len(names) + 1)] for row in rows)
+    blanks = [""] * (len(names) + 1)
+    cells = ([*(_cell(row.get(key, "")) for key in columns), *blanks] for row in rows)
+    write_sheet(path, [*columns, *names, "person"], cells)
     return len(rows)
 
 
 def _cell(text: str) -> str:
     half = _LONGEST_CELL // 2
-    return spreadsheet_safe(text if len(text) <= _LONGEST_CELL else f"{text[:half]}\n[…]\n{text[-half:]}")
+    return text if len(text) <= _LONGEST_CELL else f"{text[:half]}\n[…]\n{text[-half:]}"
 
 
 def _questions(db: Database) -> dict[str, Question]:

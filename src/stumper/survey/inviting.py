@@ -8,6 +8,7 @@ from pathlib import Path
 from stumper.core.digest import digest
 from stumper.core.errors import InputError
 from stumper.core.version import VERSION
+from stumper.formats.sheets import Value, write_sheet
 from stumper.store import history, surveys
 from stumper.store.database import Database, scratch_copy, transaction, writing
 from stumper.store.surveys import Participant
@@ -16,7 +17,6 @@ from stumper.survey.desk import Desk
 from stumper.survey.groups import balanced
 from stumper.survey.packs import keep_packs, packs_of
 from stumper.survey.roster import Invitee, read_roster
-from stumper.survey.sheets import Value, write_sheet
 
 # No sign that handwriting confuses with another, and no vowel to spell a word with.
 _CODE_SIGNS = "3479CDFHJKMNPRTWX"

@@ -10,13 +10,13 @@ from stumper.core.errors import InputError
 from stumper.formats.cells import folded
 from stumper.formats.golds import as_typed
 from stumper.formats.rows import Row, find_columns, listed
+from stumper.formats.sheets import Value, write_sheet
 from stumper.formats.tables import read_rows
 from stumper.formats.writing import spreadsheet_safe
 from stumper.store import surveys
 from stumper.store.database import transaction
 from stumper.store.surveys import Answer, Participant
 from stumper.survey.desk import LONGEST_ANSWER, Desk, as_code
-from stumper.survey.sheets import Value, write_sheet
 
 _COLUMNS = {
     "code": ["code", "participant", "код"],

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from stumper.core.errors import InputError, suggestion
 from stumper.core.item import Tag
-from stumper.formats.cells import folded, missing, number
+from stumper.formats.cells import SUMMARIES, folded, missing, number
 from stumper.formats.rows import Row, find_columns
 from stumper.formats.tables import read_rows
 from stumper.survey.definition import Survey
@@ -19,7 +19,6 @@ _NAMING = frozenset(
     {"name", "fullname", "firstname", "lastname", "surname", "email", "mail", "phone", "id", "studentid", "username"}
     | {"імя", "імʼя", "прізвище", "піб"}
 )
-_SUMMARIES = frozenset({"total", "grandtotal", "sum", "average", "mean", "разом", "всього", "усього", "середнє"})
 _LANGUAGE_NAMES = {"ua": "uk", "ukr": "uk", "ukrainian": "uk", "укр": "uk", "eng": "en", "англійська": "en"}
 
 
@@ -45,7 +44,7 @@ def read_roster(source: str | Path, survey: Survey, copied: Sequence[str] = ()) 
         if absent := [name for name in names if name not in present]:
             raise InputError(f"{source}: it has no column {absent[0]!r}. {suggestion(absent[0], present)} {fix}")
     rows = _people(rows, [name for name in present if folded(name) in _NAMING])
-    if folded(label := next(filter(None, map(rows[-1].text, rows[-1].cells)), "")) in _SUMMARIES:
+    if folded(label := next(filter(None, map(rows[-1].text, rows[-1].cells)), "")) in SUMMARIES:
         raise rows[-1].fault(f"{label!r} looks like a summary, and not a person. Delete the row.")
     own = find_columns(present, _OWN_COLUMNS)
     traits = {name.lower(): _trait(rows, name) for name in survey.balance if name not in own.values()}

@@ -1,12 +1,11 @@
 """`stumper cascade`."""
 
 import json
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from stumper.cli.options import AsJson, StudyDatabase
+from stumper.cli.options import AsJson, Figure, StudyDatabase
 from stumper.core.errors import InputError
 
 app = typer.Typer()
@@ -14,9 +13,9 @@ app = typer.Typer()
 
 @app.command("cascade")
 def cascade(
-    db: StudyDatabase,
+    database: StudyDatabase,
     top: Annotated[int, typer.Option(min=1, help="How many items to list in each table.")] = 50,
-    figure: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the funnel: PNG, SVG or PDF.")] = None,
+    figure: Figure = None,
     as_json: AsJson = False,
 ) -> None:
     """Show a cascade's funnel, who first solved what, and what nobody solved."""
@@ -27,10 +26,10 @@ def cascade(
     from stumper.report.theme import save_chart
     from stumper.report.topics.cascades import cascade_section
 
-    if db.suffix == ".toml":
-        raise InputError(f"{db} is a study file. Run it with `stumper run`, then name its database here.")
-    if not (funnels := cascades(db)):
-        raise InputError(f"{db} holds no attempt of a cascade. For a study that has one: stumper init --recipe cascade")
+    if database.suffix == ".toml":
+        raise InputError(f"{database} is a study file. Run it with `stumper run`, then name its database here.")
+    if not (funnels := cascades(database)):
+        raise InputError(f"{database} holds no attempt of a cascade. To start one: stumper init --recipe cascade")
     sections = [cascade_section(funnel, top) for funnel in funnels]
     if figure:
         save_chart(sections[0].figures[0], figure)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from stumper.cli.options import AsJson, assignments, names
+from stumper.cli.options import AsJson, Figure, Html, assignments, names
 from stumper.core.errors import InputError, StumperError
 
 app = typer.Typer()
@@ -37,8 +37,8 @@ def frontier(
     chance: Annotated[float | None, typer.Option(help="That a blind guess is right. Found by default.")] = None,
     seed: Annotated[int, typer.Option(help="Another seed gives other items.")] = 0,
     db: Annotated[Path | None, typer.Option(metavar="FILE", help="By default frontier-FAMILY-SETTING.db.")] = None,
-    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the HTML report.")] = None,
-    figure: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the curve: PNG, SVG or PDF.")] = None,
+    html: Html = None,
+    figure: Figure = None,
     as_json: AsJson = False,
 ) -> None:
     """Find how hard a family can get before a model fails half the time."""
@@ -50,7 +50,6 @@ def frontier(
     from stumper.report.topics.frontier import frontier_sections
     from stumper.study.conditions import Condition
 
-    _check_outputs(html, figure)
     if study and (model or max_tokens or base_url):
         raise InputError(
             f"{study} gives the models and their settings. Leave out --model, --max-tokens and --base-url."
@@ -97,12 +96,3 @@ def frontier(
 def _served(model: str, models: list[str]) -> bool:
     """Beside a `compatible:` model, a hosted one keeps its own address, so that its key goes nowhere else."""
     return model.startswith("compatible:") or not any(each.startswith("compatible:") for each in models)
-
-
-def _check_outputs(html: Path | None, figure: Path | None) -> None:
-    """Before any call is paid for."""
-    if figure and figure.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise InputError(f"{figure}: a figure's name must end in .png, .svg or .pdf.")
-    for path in filter(None, (html, figure)):
-        if not path.parent.is_dir():
-            raise InputError(f"{path}: its folder does not exist. Make it first.")

@@ -1,4 +1,4 @@
-"""`stumper judge`, `review`, `labels` and `prompts`."""
+"""`stumper judge` and `review`."""
 
 import json
 import sys
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from stumper.cli.options import AsJson, Output, StudyDatabase, assignments, names
+from stumper.cli.options import AsJson, DryRun, Sources, StudyDatabase, Where, assignments
 from stumper.core.errors import InputError, StumperError
 
 if TYPE_CHECKING:
@@ -24,7 +24,6 @@ Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="For the models, such as max_tokens or base_url.")
 ]
 Budget = Annotated[float | None, typer.Option("--budget-usd", metavar="USD", help="Caps this work over all its runs.")]
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the cells, a request and the cost. No call.")]
 
 
 @app.command("judge")
@@ -34,7 +33,7 @@ def judge(
     models: Models = None,
     study_file: StudyFile = None,
     settings: Settings = None,
-    where: Annotated[list[str] | None, typer.Option(metavar="TAG=A,B", help="Judge only these.")] = None,
+    where: Where = None,
     repeats: Annotated[int, typer.Option(help="How often each judge is asked.")] = 1,
     retries: Annotated[int, typer.Option(help="Further tries at a reply that cannot be read.")] = 2,
     reference: Annotated[bool, typer.Option("--reference", help="Judge the items' reference solutions.")] = False,
@@ -50,9 +49,10 @@ def judge(
     from stumper.analysis.results import load_results
     from stumper.report.tables import print_sections
     from stumper.report.topics import judged
+    from stumper.store.database import require_database
     from stumper.study.additions import addition
 
-    _must_be_a_database(database)
+    require_database(database)
     wanted = assignments("--where", where)
     # The name says what is judged and not by whom, so another judge or an edited prompt takes the old one's place.
     chosen = [f"{key}={','.join(sorted(values))}" for key, values in sorted(wanted.items())]
@@ -75,14 +75,14 @@ def judge(
 
 @app.command("review")
 def review(
-    sources: Annotated[list[str], typer.Argument(metavar="SOURCE...", help="Study databases or results files.")],
+    sources: Sources,
     models: Models = None,
     study_file: StudyFile = None,
     settings: Settings = None,
     top: Annotated[int | None, typer.Option(min=1, help="How many suspects. By default, those flagged.")] = None,
     threshold: Annotated[float, typer.Option(help="As for audit.")] = 0.5,
     category: Annotated[str | None, typer.Option(help="As for audit.")] = None,
-    where: Annotated[list[str] | None, typer.Option(metavar="TAG=A,B", help="Audit only these attempts.")] = None,
+    where: Where = None,
     prompt: Annotated[str, typer.Option(metavar="FILE", help="An edited copy of item-review.")] = "item-review",
     items: Annotated[Path | None, typer.Option(metavar="FILE", help="The questions, if the results lack them.")] = None,
     db: Annotated[Path | None, typer.Option(metavar="FILE", help="By default the source, or review.db.")] = None,
@@ -120,77 +120,13 @@ def review(
         _finish(summary)
 
 
-@app.command("labels")
-def labels(
-    database: StudyDatabase,
-    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help="People's labels, to store.")] = None,
-    person: Annotated[str | None, typer.Option(help="Who gave them. By default the file's name.")] = None,
-    sheet: Annotated[str, typer.Option(metavar="A,B", help="Write a CSV for people to fill in these labels.")] = "",
-    count: Annotated[int, typer.Option("-n", min=1, help="How many rows the sheet has.")] = 100,
-    seed: Annotated[int, typer.Option(help="For the sheet's sample.")] = 0,
-    output: Output = None,
-    as_json: AsJson = False,
-) -> None:
-    """Store people's labels, and measure the judges against them."""
-    from stumper.analysis.judging import judging
-    from stumper.report.tables import print_sections
-    from stumper.report.topics.judged import judges
-    from stumper.study.labelling import import_labels, write_sheet
-
-    _must_be_a_database(database)
-    if names(sheet):
-        if files:
-            raise InputError("give either files to store or --sheet. Name the sheet with -o.")
-        if output and output.exists():
-            raise InputError(f"{output} exists already, and may hold someone's labels. Name another file.")
-        rows = write_sheet(database, output, names(sheet), count, seed)
-        print(f"Wrote {rows:,} rows. Once they are filled in: stumper labels {database} FILE", file=sys.stderr)
-        return
-    stored = import_labels(database, files, person=person) if files else 0
-    found = judging(database)
-    if as_json:
-        _print_json({"stored": stored, "agreements": found.agreements})
-    else:
-        print(f"Stored {stored:,} labels.")
-        print_sections(filter(None, [judges.section(found)]))
-
-
-@app.command("prompts")
-def prompts(
-    name: Annotated[str | None, typer.Argument(help="The prompt to print. With none, all are listed.")] = None,
-    output: Output = None,
-) -> None:
-    """List the prompts of conditions, tasks and judges, or copy one out to edit."""
-    from stumper.formats.writing import open_output
-    from stumper.study.prompts.library import shipped, whole_text
-
-    listing = (
-        f"{path.parent.name:12}{each:20}{whole_text(each).splitlines()[0][2:]}\n" for each, path in shipped().items()
-    )
-    text = whole_text(name) if name else "".join(listing)
-    if output and output.exists():
-        raise InputError(f"{output} exists already, and is left as it is. Name another file.")
-    with open_output(output) as file:
-        file.write(text)
-
-
 def _from_here(prompt: str) -> str:
     """Other paths start at the folder of --study."""
     return str(Path(prompt).expanduser().resolve()) if prompt.lower().endswith(".toml") else prompt
 
 
-def _must_be_a_database(path: Path) -> None:
-    from stumper.store.database import is_database
-
-    if not path.exists():
-        raise InputError(f"{path}: there is no such database. `stumper run` or `stumper import` makes one.")
-    if not is_database(path):
-        raise InputError(f"{path} is not a database. Store it in one first: stumper import {path} -o results.db")
-
-
 def _run(study: "Study", db: Path, limit: int | None, dry_run: bool, as_json: bool, nothing: str) -> "Summary | None":
-    from stumper.report.outlook import outlook_section
-    from stumper.report.tables import print_sections
+    from stumper.report.outlook import print_outlook
     from stumper.study.estimate import estimate
     from stumper.study.runner import run
 
@@ -203,9 +139,7 @@ def _run(study: "Study", db: Path, limit: int | None, dry_run: bool, as_json: bo
     if as_json:
         _print_json(outlook)
     else:
-        print_sections([outlook_section(outlook, study.budget_usd)])
-        if outlook.request:
-            print(f"\nThe next request:\n{json.dumps(outlook.request, indent=2, ensure_ascii=False)}")
+        print_outlook(outlook, study.budget_usd)
     return None
 
 

@@ -1,12 +1,11 @@
 """`stumper panel`."""
 
 import json
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from stumper.cli.options import AsJson, People, assignments, names
+from stumper.cli.options import AsJson, Figure, People, Sources, Where, assignments, names
 from stumper.core.errors import InputError
 
 app = typer.Typer()
@@ -14,14 +13,14 @@ app = typer.Typer()
 
 @app.command("panel")
 def panel(
-    sources: Annotated[list[str], typer.Argument(metavar="SOURCE...", help="Study databases or results files.")],
+    sources: Sources,
     k: Annotated[str, typer.Option("-k", metavar="A,B", help="Repeats in each model's panel. By default all.")] = "",
     selector: Annotated[
         str, typer.Option(help="How best-of-n picks: shortest, longest, min:COLUMN or max:COLUMN.")
     ] = "shortest",
-    where: Annotated[list[str] | None, typer.Option(metavar="TAG=A,B", help="Keep only these attempts.")] = None,
+    where: Where = None,
     seed: Annotated[int, typer.Option(min=0, help="For draws, where there are too many panels to try all.")] = 0,
-    figure: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the figure: PNG, SVG or PDF.")] = None,
+    figure: Figure = None,
     people: People = "all",
     as_json: AsJson = False,
 ) -> None:

@@ -60,6 +60,9 @@ def solve(
 
     With -o the results are JSON Lines.
     """
+    from stumper.formats.writing import check_output
+
+    check_output(output, *puzzles)
     as_json = as_json or output is not None
     work = partial(worked, partial(_solved, budget), None, as_json)
     with writing(jobs, cluster, output, ["solve", budget]) as (job, file):
@@ -104,7 +107,7 @@ def hint(
 def show(
     puzzles: Puzzles,
     move: Moves = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write a .svg, .png or pzprv3 file.")] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="SVG, PNG or pzprv3.")] = None,
     labels: Annotated[bool, typer.Option("--labels", help="Number a picture's rows and columns.")] = False,
     as_json: AsJson = False,
 ) -> None:

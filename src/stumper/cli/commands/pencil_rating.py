@@ -46,7 +46,7 @@ def rate(
 @group.command()
 def book(
     puzzles: Puzzles,
-    output: Annotated[Path, typer.Option("--output", "-o", help="The PDF file to write.")] = Path("book.pdf"),
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A PDF.")] = Path("book.pdf"),
     title: Annotated[str, typer.Option(help="Printed at the foot of each page.")] = "Pencil puzzles",
     paper: Annotated[str, typer.Option(help="a4 or letter.")] = "a4",
     per_page: Annotated[int, typer.Option(help="1, 2, 4, 6 or 12 puzzles to a page.")] = 6,
@@ -56,13 +56,14 @@ def book(
     """Lay out puzzles for printing, with their rules, ratings and solutions."""
     from itertools import islice
 
-    from stumper.formats.writing import write_whole
+    from stumper.formats.writing import check_output, write_whole
     from stumper.pencil.board import read_puzzle
     from stumper.pencil.drawing.book import LAYOUTS, PAPERS, Entry, render_book
     from stumper.pencil.reasoning.rating import solve_and_rate
 
     if output.suffix.lower() != ".pdf":
         raise InputError(f"{output}: a book is a PDF, so its name must end in .pdf.")
+    check_output(output)
     if (paper := paper.lower()) not in PAPERS:
         raise unknown("paper", paper, PAPERS)
     if per_page not in LAYOUTS:

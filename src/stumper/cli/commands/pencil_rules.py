@@ -13,7 +13,9 @@ app = typer.Typer()
 
 
 @group.command()
-def rules(genre: str, as_json: AsJson = False) -> None:
+def rules(
+    genre: Annotated[str, typer.Argument(help="`stumper pencil genres` lists them.")], as_json: AsJson = False
+) -> None:
     """Print a genre's rules and moves, with a worked example."""
     from stumper.pencil.catalog import find_genre
     from stumper.pencil.items import example_text, moves_text, rules_text
@@ -37,6 +39,7 @@ def genres(
     as_json: AsJson = False,
 ) -> None:
     """List the genres, by their names on puzz.link."""
+    from stumper.formats.writing import write_whole
     from stumper.pencil.catalog import find_genre, genre_names
     from stumper.pencil.drawing.gallery import gallery_files
 
@@ -44,7 +47,7 @@ def genres(
     if gallery:
         gallery.mkdir(parents=True, exist_ok=True)
         for name, text in gallery_files(listed).items():
-            (gallery / name).write_text(text, encoding="utf-8", newline="\n")
+            write_whole(gallery / name, text.encode())
     if as_json:
         print(json.dumps([{"name": each.name, "title": each.title, "generates": bool(each.recipe)} for each in listed]))
         return

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from stumper.cli.options import assignments
+from stumper.cli.options import Host, Port, assignments
 from stumper.core.errors import InputError
 
 app = typer.Typer()
@@ -24,8 +24,8 @@ def play(
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A genre's width, height or difficulty.")
     ] = None,
     seed: Annotated[int | None, typer.Option(help="By default a genre gives a new puzzle each time.")] = None,
-    host: Annotated[str, typer.Option(help="Beyond loopback, the address carries a token.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(help="0 takes any free one.")] = 8760,
+    host: Host = "127.0.0.1",
+    port: Port = 8760,
 ) -> None:
     """Play pencil puzzles in the browser. With no PUZZLE, pick one there."""
     from stumper.web.play.routes import MOST_BYTES, play_app

@@ -2,12 +2,11 @@
 
 import sys
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from stumper.cli.options import AsJson, Output, People, assignments, names
+from stumper.cli.options import AsJson, Figure, Html, Output, People, Sources, Where, assignments, names
 from stumper.core.errors import InputError
 
 app = typer.Typer()
@@ -18,21 +17,21 @@ _BY_SUFFIX = {".md": "markdown", ".csv": "csv", ".tex": "latex", ".json": "json"
 
 @app.command("report")
 def report(
-    sources: Annotated[list[str], typer.Argument(metavar="SOURCE...", help="Study databases or results files.")],
+    sources: Sources,
     by: Annotated[str | None, typer.Option(metavar="A,B", help="The rows. By default model,condition.")] = None,
     across: Annotated[str | None, typer.Option(metavar="TAG", help="A tag whose values become columns.")] = None,
     against: Annotated[str, typer.Option(metavar="TAG", help="A number to draw curves against, such as depth.")] = "",
-    where: Annotated[list[str] | None, typer.Option(metavar="TAG=A,B", help="Keep only these attempts.")] = None,
+    where: Where = None,
     people: People = "all",
     format: Annotated[Format | None, typer.Option(help="By default text, or what --output's name says.")] = None,
     output: Output = None,
-    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the whole report as one page.")] = None,
-    figure: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the figure: PNG, SVG or PDF.")] = None,
+    html: Html = None,
+    figure: Figure = None,
     as_json: AsJson = False,
 ) -> None:
     """Accuracy with intervals, outcomes, tokens and cost."""
     from stumper.analysis.results import load_results
-    from stumper.formats.writing import open_output
+    from stumper.formats.writing import check_output, open_output
     from stumper.report import contents, page, sweeps, tables, theme
     from stumper.report.output import render
 
@@ -41,6 +40,8 @@ def report(
         raise InputError(
             f"{output}: end the name in {', '.join(_BY_SUFFIX)}, or give --format. For a page, use --html."
         )
+    for path in (output, html):
+        check_output(path, *sources)
     results = load_results(*sources, people=people).where(**assignments("--where", where))
     view = contents.View(None if by is None else names(by), across, names(against))
     curves = list(sweeps.sweep_sections(results, view.against)) if against else []

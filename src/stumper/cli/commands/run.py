@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from stumper.cli.options import AsJson
+from stumper.cli.options import AsJson, DryRun, Html
 from stumper.core.errors import InputError, StumperError
 
 if TYPE_CHECKING:
@@ -47,14 +47,12 @@ def init(
 def run(
     study_file: Annotated[Path, typer.Argument(metavar="STUDY", help="A study file.")],
     db: Annotated[Path | None, typer.Option(metavar="FILE", help="By default NAME.db beside the study file.")] = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show the cells, a request and the cost. No call.")
-    ] = False,
+    dry_run: DryRun = False,
     limit: Annotated[
         int | None, typer.Option(metavar="N", help="Run a pilot of N cells, and project the cost.")
     ] = None,
     shard: Annotated[str | None, typer.Option(metavar="I/N", help="Run one of N parts, for `merge` to join.")] = None,
-    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the HTML report.")] = None,
+    html: Html = None,
     as_json: AsJson = False,
 ) -> None:
     """Run or resume a study."""
@@ -80,12 +78,9 @@ def run(
             page = html.resolve() if html else f"made by: stumper report {summary.database} --html report.html"
             print(f"The full report is {page}")
         if outlook:
-            from stumper.report.outlook import outlook_section
-            from stumper.report.tables import print_sections
+            from stumper.report.outlook import print_outlook
 
-            print_sections([outlook_section(outlook, study.budget_usd)])
-            if dry_run and outlook.request:
-                print(f"\nThe next request:\n{json.dumps(outlook.request, indent=2, ensure_ascii=False)}")
+            print_outlook(outlook, study.budget_usd, with_request=dry_run)
     if summary and summary.stopped:
         raise StumperError(f"{summary.cells - summary.finished:,} cells are not finished: {summary.stopped}")
 
@@ -97,6 +92,7 @@ def demo(
     """Run a small study on the embedded model. It needs no key."""
     import secrets
 
+    from stumper.formats.writing import write_whole
     from stumper.report.page import write_report
     from stumper.study import recipes, runner
 
@@ -105,7 +101,7 @@ def demo(
     folder.mkdir(exist_ok=True)
     if seed is not None or not study.exists():
         chosen = secrets.randbelow(10**6) if seed is None else seed
-        study.write_text(recipes.recipe("demo").replace("seed = 0", f"seed = {chosen}"), encoding="utf-8")
+        write_whole(study, recipes.recipe("demo").replace("seed = 0", f"seed = {chosen}").encode())
     print(f"Running {study} on this machine. The first run downloads the model, about 730 MB.", file=sys.stderr)
     summary = runner.run(study)
     if summary.stopped:

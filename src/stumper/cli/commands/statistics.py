@@ -1,13 +1,13 @@
-"""stumper compare, power, irt and audit."""
+"""`stumper compare`, `power`, `irt` and `audit`."""
 
 import json
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from stumper.cli.options import People
-from stumper.core.errors import InputError
+from stumper.cli.options import AsJson, Figure, People, Sources, Where, assignments, names
 
 if TYPE_CHECKING:
     from stumper.analysis.results import Results
@@ -15,26 +15,10 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-
-def _figure_name(path: Path | None) -> Path | None:
-    if path and path.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise InputError(f"{path}: a figure's name must end in .png, .svg or .pdf.")
-    if path and not path.parent.is_dir():
-        raise InputError(f"{path}: its folder does not exist. Make it first.")
-    return path
-
-
-Sources = Annotated[list[str], typer.Argument(metavar="SOURCE...", help="Study databases or results files.")]
-Where = Annotated[list[str] | None, typer.Option(metavar="COLUMN=VALUE", help="Keep only these attempts. Repeatable.")]
 Between = Annotated[str, typer.Option(help="The column to compare: model, condition, form, cohort or any tag.")]
 Sides = Annotated[
     list[str] | None,
     typer.Option("--side", help="A value to compare. Give two, or one against the rest; by default, all pairs."),
-]
-Json = Annotated[bool, typer.Option("--json", help="Print everything as JSON.")]
-Figure = Annotated[
-    Path | None,
-    typer.Option(callback=_figure_name, help="Save the figure as PNG, SVG or PDF; further ones get -2, -3."),
 ]
 Seed = Annotated[int, typer.Option(min=0, help="For shuffles and resamples.")]
 Top = Annotated[int, typer.Option(min=1, help="How many items to list.")]
@@ -49,19 +33,20 @@ def compare(
     where: Where = None,
     people: People = "all",
     test: Annotated[str, typer.Option(help="paired, unpaired or mcnemar.")] = "paired",
-    cluster: Annotated[str, typer.Option(help="What counts as independent: problem or item.")] = "problem",
+    cluster: Annotated[
+        str, typer.Option("--cluster-by", help="What counts as independent: problem or item.")
+    ] = "problem",
     top: Top = 10,
     seed: Seed = 0,
     figure: Figure = None,
-    as_json: Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Test whether models, conditions, forms or groups of people differ."""
     from stumper.analysis import comparing
     from stumper.report.comparisons import comparison_section
 
-    columns = [name.strip() for name in by.split(",") if name.strip()]
     found = comparing.compare(
-        _load(sources, where, people), between, sides or (), by=columns, test=test, cluster=cluster, seed=seed
+        _load(sources, where, people), between, sides or (), by=names(by), test=test, cluster=cluster, seed=seed
     )
     _show(found, comparison_section(found, top), figure, as_json)
 
@@ -79,7 +64,7 @@ def power(
     power: Annotated[float, typer.Option(help="The chance of detecting it.")] = 0.8,
     level: Annotated[float, typer.Option(help="The test's significance level.")] = 0.05,
     figure: Figure = None,
-    as_json: Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Say how many problems it takes to detect a difference."""
     from stumper.analysis.planning import sample_size
@@ -111,7 +96,7 @@ def irt(
     top: Top = 10,
     seed: Seed = 0,
     figure: Figure = None,
-    as_json: Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Fit abilities and difficulties, and measure how alike the models' errors are."""
     from stumper.analysis import abilities
@@ -136,7 +121,7 @@ def audit(
     top: Top = 20,
     seed: Seed = 0,
     figure: Figure = None,
-    as_json: Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Rank items by how likely they are to be broken, with reasons."""
     from stumper.analysis import auditing
@@ -151,13 +136,7 @@ def audit(
 def _load(sources: list[str], where: list[str] | None, people: str) -> "Results":
     from stumper.analysis.results import load_results
 
-    wanted: dict[str, list[str]] = {}
-    for condition in where or ():
-        column, equals, value = condition.partition("=")
-        if not equals:
-            raise InputError(f"--where {condition}: write it as COLUMN=VALUE, such as form=common.")
-        wanted.setdefault(column.strip(), []).append(value.strip())
-    return load_results(*sources, people=people).where(**wanted)
+    return load_results(*sources, people=people).where(**assignments("--where", where))
 
 
 def _show(found: Any, section: "Section", figure: Path | None, as_json: bool) -> None:
@@ -168,7 +147,7 @@ def _show(found: Any, section: "Section", figure: Path | None, as_json: bool) ->
         assert figure
         path = figure if number == 1 else figure.with_stem(f"{figure.stem}-{number}")
         save_chart(chart, path)
-        typer.echo(f"Saved {path}: {chart.caption}", err=True)
+        print(f"Saved {path}: {chart.caption}", file=sys.stderr)
     if as_json:
         print(json.dumps(found, default=vars, allow_nan=False))
     else:

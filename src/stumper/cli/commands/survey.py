@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import typer
 
-from stumper.cli.options import AsJson, Output, People, names
+from stumper.cli.options import AsJson, Output, People, names, writable, writable_figure
 from stumper.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -69,9 +69,9 @@ def serve(
 @commands.command("print")
 def print_(
     file: File,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A page to print.")] = Path(
-        "packs.html"
-    ),
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", callback=writable, help="A page to print.")
+    ] = Path("packs.html"),
     sheet: Annotated[Path | None, typer.Option(metavar="FILE", help="Also a blank sheet: xlsx or CSV.")] = None,
     codes: Annotated[list[str] | None, typer.Option("--code", help="Only this person. Repeatable.")] = None,
 ) -> None:
@@ -149,8 +149,8 @@ def close(file: File) -> None:
 @commands.command("export")
 def export(file: File, output: Output = None) -> None:
     """Write every answer that is handed in, with its mark, as CSV or xlsx."""
+    from stumper.formats.sheets import write_sheet
     from stumper.survey.progress import answer_rows
-    from stumper.survey.sheets import write_sheet
 
     with _opened(file) as desk:
         rows = list(answer_rows(desk))
@@ -162,7 +162,9 @@ def export(file: File, output: Output = None) -> None:
 @commands.command("chart")
 def chart(
     file: File,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="PNG, SVG or PDF.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", callback=writable_figure, help="PNG, SVG or PDF.")
+    ],
     people: People = "all",
 ) -> None:
     """Draw each group's scores by problem and form, with its mean age and time."""

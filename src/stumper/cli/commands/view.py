@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
-from stumper.cli.options import StudyDatabase
-from stumper.core.errors import InputError
+from stumper.cli.options import Host, Port, StudyDatabase
+from stumper.core.errors import InputError, filling
 
 app = typer.Typer()
 
@@ -18,16 +18,16 @@ app = typer.Typer()
 @app.command("view")
 def view(
     database: StudyDatabase,
-    host: Annotated[str, typer.Option(help="Beyond loopback, the address carries a token.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(help="0 takes any free one.")] = 8750,
+    host: Host = "127.0.0.1",
+    port: Port = 8750,
     person: Annotated[str, typer.Option(metavar="NAME", help="Who gives the labels. By default, your login.")] = "",
     read_only: Annotated[bool, typer.Option("--read-only", help="Take no labels.")] = False,
-    export: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a static copy, and serve nothing.")] = None,
+    export: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Write a static copy. Serve nothing.")] = None,
     no_golds: Annotated[bool, typer.Option("--no-golds", help="Keep all that gives a gold out of the copy.")] = False,
 ) -> None:
     """Read a study's attempts in the browser, while it runs or after, and review its verdicts."""
     if no_golds and not export:
-        raise InputError("--no-golds is for a static copy. Add --export DIR.")
+        raise InputError("--no-golds is for a static copy. Add --export FOLDER.")
     if export:
         _export(database, export, golds=not no_golds)
     else:
@@ -38,7 +38,7 @@ def _export(database: Path, folder: Path, *, golds: bool) -> None:
     from stumper.study.progress import Watcher
     from stumper.web.viewer.export import export_site
 
-    with Watcher(True) as watcher:
+    with filling(folder), Watcher(True) as watcher:
         pages = export_site(database, folder, golds=golds, progress=lambda *counts: watcher.progress("pages", *counts))
     print(f"Wrote {pages:,} pages{'' if golds else ', with no golds or responses'}. Open {folder / 'index.html'}")
 

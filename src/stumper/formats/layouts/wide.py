@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from stumper.core.item import Item
 from stumper.core.record import Record
-from stumper.formats.cells import folded, missing, number, written
+from stumper.formats.cells import SUMMARIES, folded, missing, number, written
 from stumper.formats.containers.header import unnamed
 from stumper.formats.layouts import long
 from stumper.formats.layouts.base import Table, meaning, outcome_of, required, tags_of
@@ -14,7 +14,7 @@ from stumper.formats.rows import find_columns
 COLUMNS = ()
 
 _ABOUT = {"category", "difficulty", "level", "depth", "width", "year", "size", "form", "subject", "temperature", "seed"}
-_SUMMARY = {"total", "sum", "mean", "average", "avg", "accuracy", "overall"}
+
 _MODEL = re.compile(r"gpt|claude|llama|gemini|gemma|qwen|mi[sx]tral|deepseek|grok|phi-?\d|model|^o[134]\b", re.I)
 
 
@@ -36,7 +36,7 @@ def read(table: Table) -> Iterator[Record]:
     settled = set(table.columns)
     for row in table.rows:
         name = required(row, key, "model" if by_model else "item")
-        if folded(name) in _SUMMARY:
+        if folded(name) in SUMMARIES:
             continue
         # A JSON row may be the first to name a column.
         for late in [each for each in row.cells if each not in settled]:
@@ -64,7 +64,7 @@ def _key(table: Table, columns: dict[str, str]) -> str:
 
 def _others(table: Table, columns: dict[str, str]) -> list[str]:
     taken = {_key(table, columns), *columns.values()}
-    return [name for name in table.columns if name not in taken and not unnamed(name) and folded(name) not in _SUMMARY]
+    return [name for name in table.columns if name not in taken and not unnamed(name) and folded(name) not in SUMMARIES]
 
 
 def _marks(table: Table, columns: dict[str, str]) -> list[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from huggingface_hub import get_hf_file_metadata, hf_hub_url, snapshot_download
 from huggingface_hub.errors import GatedRepoError, RepositoryNotFoundError, RevisionNotFoundError
 
+from stumper.core.downloads import check_download
 from stumper.core.errors import StumperError
 from stumper.providers.base import Progress
 from stumper.providers.local.text import TEXT_FILES
@@ -16,7 +17,11 @@ from stumper.providers.local.weights import INDEX, weight_files
 
 def fetch_settings(name: str, revision: str | None) -> Path:
     """Everything but the weights. The folder is named for the commit."""
-    return _fetch(name, revision, ["config.json", INDEX, *TEXT_FILES])
+    files = ["config.json", INDEX, *TEXT_FILES]
+    snapshot = _fetch(name, revision, files)
+    for file in files:
+        check_download(snapshot / file)
+    return snapshot
 
 
 def fetch_weights(name: str, snapshot: Path, progress: Progress) -> None:

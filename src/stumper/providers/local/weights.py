@@ -1,6 +1,5 @@
 """Reads safetensors files. The safetensors library cannot give bfloat16 to NumPy."""
 
-import hashlib
 import json
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stumper.core.digest import digest
+from stumper.core.downloads import check_download, file_sha256
 from stumper.core.errors import InputError
 from stumper.providers.local.architecture import ELSEWHERE, read_json
 
@@ -25,14 +25,15 @@ def weight_files(folder: Path) -> list[Path]:
     return [folder / Path(shard).name for shard in sorted(shards)]
 
 
-def fingerprint(folder: Path) -> str:
+def fingerprint(folder: Path, *, downloaded: bool = False) -> str:
     """Stands for the weights and their configuration, wherever they lie."""
     hashes = []
     for path in [folder / "config.json", *weight_files(folder)]:
         if not path.is_file():
             raise InputError(f"{path} is missing, and local: reads only safetensors weights. {ELSEWHERE}")
-        with path.open("rb") as file:
-            hashes.append(hashlib.file_digest(file, "sha256").hexdigest())
+        hashes.append(file_sha256(path))
+        if downloaded:
+            check_download(path, hashes[-1])
     return digest(hashes)
 
 

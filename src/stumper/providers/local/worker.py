@@ -42,7 +42,7 @@ class Worker:
         if from_hub:
             fetch_weights(name, folder, progress)
         progress(f"loading {name}", 0, None)
-        weights = fingerprint(folder)
+        weights = fingerprint(folder, downloaded=from_hub)
         model = converted(folder, architecture, weights)
         # Eight bits are quicker, but they change the answers: see docs/local-models.md.
         self._generator = ctranslate2.Generator(str(model), compute_type="float32")
