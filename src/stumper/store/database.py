@@ -103,7 +103,8 @@ def scratch_copy(path: Path) -> Iterator[Database]:
         copy = Path(folder) / "copy.db"
         with needing_room(copy.parents[1]):
             if path.is_file():
-                _copy(path, copy)
+                with filling(copy.parents[1]):
+                    _copy(path, copy)
             with closing(_connect(copy)) as db:
                 db.execute("PRAGMA synchronous = OFF")
                 _migrate(db, path)
@@ -230,8 +231,7 @@ def _code(error: sqlite3.Error) -> int:
 def needing_room(place: Path) -> Iterator[None]:
     """Blame a full disk on this place, whatever other database is open around it."""
     try:
-        with filling(place):
-            yield
+        yield
     except sqlite3.Error as error:
         if not is_out_of_space(error):
             raise

@@ -17,6 +17,7 @@ S = TypeVar("S")
 Dice = dict[int, int]
 """A roll below `SIDES` for each cell. It settles the small choices, such as which cell of a region has the clue."""
 SIDES = 1000
+LARGEST = 20
 
 
 class Canvas(NamedTuple):
@@ -61,12 +62,14 @@ class Recipe(Generic[S]):
     """The number of clues for each cell at which thinning may stop, taken from published puzzles."""
     symmetric: bool = False
     """Whether it can make symmetric clues."""
+    levels: tuple[str, ...] = ("easy", "medium", "hard")
+    """The difficulties that turn up often enough to be offered."""
     even: bool = False
     """Whether the board needs an even number of cells."""
     squares: tuple[int, ...] = ()
     """If the board must be a square: the sides that it may have."""
     smallest: int = 5
-    largest: int = 20
+    largest: int = LARGEST
     """Lower where a larger board would take more than about a minute."""
     side: int = 10
     """The default."""
