@@ -13,11 +13,11 @@ from time import process_time
 from PIL import Image
 
 from stumper.families.generating import generate
-from stumper.families.genres import generating_genres
+from stumper.families.genres import board_near, generating_genres
 from stumper.families.registry import find_family
 from stumper.pencil import Board
 from stumper.pencil.board import read_puzzle
-from tests.support.pencil import oracle, rows
+from tests.support.pencil import GOLDEN, oracle, rows
 
 TATHAM = {
     "sudoku": ("solo", "3x3di"),
@@ -77,10 +77,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--each", type=int, default=5, help="puzzles of each genre")
     parser.add_argument("--difficulty", default="medium")
+    parser.add_argument("--side", type=int, help="the nearest square to this, in place of the default size")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--pictures", type=Path, help="a folder for pictures of ours beside published ones")
-    parser.add_argument("genres", nargs="*", default=generating_genres())
+    parser.add_argument("genres", nargs="*", default=GOLDEN, help="by default, Pencil Puzzle Bench's golden 20")
+    parser.add_argument("--all", action="store_true", help="every genre that generates")
     options = parser.parse_args()
+    options.genres = generating_genres() if options.all else options.genres
     golden = defaultdict(list)
     for row in rows("golden_boards"):
         golden[read_puzzle(row["url"])[0].genre.name].append(row["solved"])
@@ -91,8 +94,9 @@ def main():
     print("genre, seconds, overlap; then ours/published: clues a cell, cells a room, one-cell rooms, answers a cell")
     for name in options.genres:
         find_family(name)
+        settings = (board_near(name, options.side) if options.side else {}) | {"difficulty": options.difficulty}
         start = process_time()
-        items = list(generate(name, options.each, seed=options.seed, settings={"difficulty": options.difficulty}))
+        items = list(generate(name, options.each, seed=options.seed, settings=settings))
         seconds[name] = (process_time() - start) / options.each
         boards = [Board.load(item.data["url"]) for item in items]
         for board, item in zip(boards, items, strict=True):
@@ -101,7 +105,7 @@ def main():
         if options.pictures:
             side_by_side(texts, golden[name], options.pictures / f"{name}.png")
         beside = "  ".join(f"{a:5.2f}/{b:<5.2f}" for a, b in zip(looks(texts), looks(golden[name]), strict=True))
-        line = f"{name:<11}{seconds[name]:6.2f}{overlap(board.url for board in boards):6.2f}  {beside}"
+        line = f"{name:<16}{seconds[name]:6.2f}{overlap(board.url for board in boards):6.2f}  {beside}"
         if name in TATHAM:
             peer = tatham_seconds(*TATHAM[name], 20)
             ratios.append(seconds[name] / peer)

@@ -1,5 +1,6 @@
 """Generated puzzles are sound, of the level asked for, and the same everywhere."""
 
+import gc
 import json
 from contextlib import suppress
 from dataclasses import replace
@@ -14,6 +15,8 @@ from stumper.core.rng import Rng
 from stumper.families.checking import check
 from stumper.families.generating import generate
 from stumper.families.genres import board_near, generating_genres
+from stumper.families.registry import find_family
+from stumper.integrations.ladders import ladder
 from stumper.pencil import Board
 from stumper.pencil.board import read_puzzle
 from stumper.pencil.catalog import find_genre
@@ -47,7 +50,7 @@ QUICK_SEEDS = {
 
 
 def levels(name):
-    return LEVELS if SWEEP or name in GOLDEN else LEVELS[:1]
+    return find_genre(name).recipe.levels if SWEEP or name in GOLDEN else LEVELS[:1]
 
 
 def plan(name, difficulty):
@@ -103,9 +106,10 @@ def test_pzprjs_accepts_every_solution(name):
         assert oracle([(board.pzprv3(), [])])[0]["complete"]
 
 
+@pytest.mark.skipif(SWEEP, reason="a sweep makes other puzzles")
 def test_the_puzzles_of_this_version_never_change():
-    urls = [made(name, difficulty).data["url"] for name in GOLDEN for difficulty in LEVELS]
-    assert digest(urls)[:16] == "bd24fb08b8832564"
+    urls = [made(name, difficulty).data["url"] for name in generating_genres() for difficulty in levels(name)]
+    assert digest(urls)[:16] == "3f8f84024a325bae"
 
 
 @pytest.mark.parametrize("name", GOLDEN)
@@ -136,11 +140,44 @@ def test_the_smallest_board_and_an_oblong_one_can_be_made(name):
         ("dbchoco", {"width": 5, "height": 5}, "Make one side even"),
         ("lits", {"symmetric": True}, "cannot be symmetric"),
         ("tapa", {"width": 21}, "from 5 to 20"),
+        ("araf", {"width": 20}, "from 5 to 10"),
+        ("roma", {"difficulty": "hard"}, "easy.*medium"),
     ],
 )
 def test_what_cannot_be_made_is_refused_at_once(name, settings, message):
     with pytest.raises(InputError, match=message):
         generate(name, settings=settings)
+
+
+def test_the_golden_genres_go_to_the_largest_board_at_every_level():
+    recipes = [find_genre(name).recipe for name in GOLDEN if name != "sudoku"]
+    assert {(recipe.sides[-1], recipe.levels) for recipe in recipes} == {(20, LEVELS)}
+
+
+@every_genre
+def test_a_curriculum_asks_only_for_settings_that_are_accepted(name):
+    for level in ladder(find_family(name)):
+        generate(name, settings=level)
+        assert level["width"] in find_genre(name).recipe.sides
+
+
+@pytest.mark.parametrize("name", [name for name in generating_genres() if find_genre(name).recipe.sketch])
+def test_a_sketch_stops_where_deduction_does(name):
+    genre, canvas = find_genre(name), Canvas(grid_of(8, 7), Rng(name), False, "medium")
+    recipe, outcomes = genre.recipe, set()
+    for _ in range(12):
+        given = recipe.given(canvas, recipe.start(canvas), {cell: canvas.rng.bits(9) for cell in canvas.grid.cells})
+        deducer = Deducer(Theory(Puzzle(genre, canvas.grid, given)))
+        for rounds in genre.rounds:
+            outcomes.add(stops := bool(deducer.deduce(rounds)))
+            assert bool(recipe.sketch(canvas.grid, given, rounds)) == stops
+    assert outcomes == {True, False}
+
+
+def test_the_garbage_collector_is_left_as_it_was():
+    before = gc.get_threshold()
+    next(generate("hitori", settings=board_near("hitori", 4)))
+    assert gc.get_threshold() == before
 
 
 def test_a_puzzle_with_hardly_a_move_is_never_given_out():

@@ -11,7 +11,6 @@ from stumper.core.settings import setting
 from stumper.pencil.catalog import ALIASES, find_genre, genre_names
 from stumper.pencil.items import puzzle_item
 from stumper.pencil.making.search import make_puzzle
-from stumper.pencil.reasoning.rating import DIFFICULTIES
 
 
 def generating_genres() -> list[str]:
@@ -46,9 +45,7 @@ def genre_family(name: str) -> Family[Any] | None:
         height: int = setting(
             side, f"Rows: the same as the columns, and {sides}." if squares else "Rows.", low=smallest, high=largest
         )
-        difficulty: str = setting(
-            "easy", "Needs direct deductions, look-ahead or search.", choices=list(DIFFICULTIES.values())
-        )
+        difficulty: str = setting("easy", "Needs direct deductions, look-ahead or search.", choices=list(recipe.levels))
         symmetric: bool = setting(False, "Clues match under a half turn." if can_mirror else "Must be false.")
 
         def __post_init__(self) -> None:

@@ -34,7 +34,8 @@ def ladder(family: Family[Any]) -> list[dict[str, object]]:
 
     if family.name in genre_names():
         usual = int(str(settings["width"].default))
-        levels = [board_near(family.name, round(usual * part / 10)) | {"difficulty": level} for part, level in _BOARDS]
+        boards = [(part, level) for part, level in _BOARDS if level in settings["difficulty"].choices]
+        levels = [board_near(family.name, round(usual * part / 10)) | {"difficulty": level} for part, level in boards]
         return [level for index, level in enumerate(levels) if level not in levels[:index]]
     choices = settings["difficulty"].choices if "difficulty" in settings else ()
     return [{"difficulty": choice} for choice in choices] or [{}]

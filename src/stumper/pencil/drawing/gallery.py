@@ -47,6 +47,7 @@ def _support(genre: Genre) -> str:
         sizes = f"from {recipe.smallest} × {recipe.smallest} to {recipe.largest} × {recipe.largest}"
         sizes = f"as squares of side {', '.join(map(str, recipe.squares))}" if recipe.squares else sizes
         made = f"Generated {sizes}, by default {recipe.side} × {recipe.side}"
+        made += f", {' or '.join(recipe.levels)} only" * ("hard" not in recipe.levels)
         made += f"{', with an even area' * recipe.even}{', and symmetric on request' * recipe.symmetric}."
     flags = f" URL flags: {', '.join(f'`{flag}`' for flag in genre.flags)}." if genre.flags else ""
     return made + flags + (" Takes mouse notation." if genre.brush else "")

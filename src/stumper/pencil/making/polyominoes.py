@@ -34,6 +34,8 @@ def equal_pieces(
     density: float,
     side: int,
     agrees: Agrees = lambda grid, piece, others: True,
+    *,
+    largest: int,
 ) -> Recipe[list[int]]:
     """`clue` is given a piece and one of its cells."""
 
@@ -58,6 +60,7 @@ def equal_pieces(
         blank=lambda left: HOLE if left == HOLE else None,
         density=density,
         side=side,
+        largest=largest,
     )
 
 

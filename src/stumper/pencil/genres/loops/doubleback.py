@@ -74,7 +74,9 @@ GENRE = Genre(
     file=(Rooms(), CLUES, Lines(), Jottings("0")),
     file_version="pzprv3.2",
     paper="dashed",
-    recipe=Recipe(start=tour, sweeps=25, change=reroutes(is_plain_tour), given=paired_rooms, even=True, side=8),
+    recipe=Recipe(
+        start=tour, sweeps=25, change=reroutes(is_plain_tour), given=paired_rooms, even=True, side=8, largest=12
+    ),
     rounds=(3, 5),
     example="4/4/je8e90",
 )

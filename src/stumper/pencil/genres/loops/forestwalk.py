@@ -102,6 +102,7 @@ GENRE = Genre(
         thinned_by=(every_clue, WALK_LENGTH),
         density=0.16,
         side=8,
+        largest=16,
     ),
     example="5/5/a1f80m21g8s4",
 )

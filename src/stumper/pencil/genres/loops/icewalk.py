@@ -39,6 +39,7 @@ GENRE = Genre(
         thinned_by=(every_clue, WALK_LENGTH),
         density=0.16,
         side=8,
+        largest=16,
     ),
     example="5/5/i8a28g2x4i5",
 )

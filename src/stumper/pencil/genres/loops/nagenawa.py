@@ -49,6 +49,7 @@ GENRE = Genre(
         thinned_by=(visit_count,),
         density=0.2,
         side=8,
+        largest=12,
     ),
     example="5/5/7ku2kedk330561",
 )

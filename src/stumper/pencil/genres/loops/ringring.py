@@ -62,6 +62,7 @@ GENRE = Genre(
         change=relaid,
         given=blocks,
         side=8,
+        largest=12,
     ),
     example="5/5/81440",
 )

@@ -31,6 +31,7 @@ GENRE = Genre(
         sweeps=20,
         change=reroutes(is_plain_loop),
         given=blocks,
+        largest=16,
     ),
     example="5/5/h42ig",
 )

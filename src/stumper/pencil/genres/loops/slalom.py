@@ -213,6 +213,7 @@ GENRE = Genre(
         blank=unmarked,
         density=0.12,
         side=8,
+        largest=12,
     ),
     rounds=(1, 3),  # The count of gates travels far in one round.
     example="d/6/5/424115152433331613331426h12i/25",

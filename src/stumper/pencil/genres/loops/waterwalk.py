@@ -60,6 +60,7 @@ GENRE = Genre(
         thinned_by=(every_clue, WALK_LENGTH),
         density=0.18,
         side=8,
+        largest=16,
     ),
     example="5/5/3jeecg3j1i3r4g",
 )

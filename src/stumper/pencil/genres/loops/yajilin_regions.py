@@ -70,6 +70,7 @@ GENRE = Genre(
         thinned_by=(room_count,),
         density=0.15,
         side=8,
+        largest=15,
     ),
     example="5/5/nhkmdkra1h11g0g",
 )

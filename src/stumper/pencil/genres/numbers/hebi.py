@@ -95,7 +95,8 @@ def crowded(canvas: Canvas, kept: Snakes) -> Snakes:
 
 def arrows(canvas: Canvas, snakes: Snakes, dice: Dice) -> Given:
     grid, numbers = canvas.grid, {cell: number for snake in snakes for number, cell in enumerate(snake, 1)}
-    blocks = mask_of(cell for cell in grid.cells if cell not in numbers and dice[cell] < 0.45 * SIDES)
+    share = 0.3 if canvas.difficulty == "hard" else 0.45
+    blocks = mask_of(cell for cell in grid.cells if cell not in numbers and dice[cell] < share * SIDES)
     for head, neck, *_ in snakes:
         seen = view(grid, blocks, head, grid.steps.index(head - neck))
         if any(cell in numbers for cell in seen):

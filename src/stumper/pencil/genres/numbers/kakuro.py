@@ -154,7 +154,7 @@ GENRE = Genre(
     marks=CellLayer("write", counting(9)),
     url=(Crossword(),),
     file=(CrosswordGrid(), MARKS),
-    recipe=Recipe(start=planted, change=changed, merit=tightness, sweeps=15, given=sums, side=7),
+    recipe=Recipe(start=planted, change=changed, merit=tightness, sweeps=15, given=sums, side=7, largest=15),
     rounds=(1, 2),
     example="5/5/.bdlc-gJpaap.-3l..fJbH",
 )

@@ -125,6 +125,7 @@ GENRE = Genre(
         blank=lambda clue: GOAL if clue == GOAL else None,
         density=0.3,
         side=8,
+        levels=("easy", "medium"),
     ),
     example="4/4/bu8brga33c1a4523d",
 )

@@ -108,7 +108,7 @@ GENRE = Genre(
     url=(Spaced(),),
     file=(CLUES, Lines()),
     paper="dashed",
-    recipe=Recipe(start=lambda canvas: tile(canvas, piece), change=retile(piece), given=bounds, side=6),
+    recipe=Recipe(start=lambda canvas: tile(canvas, piece), change=retile(piece), given=bounds, side=6, largest=10),
     rounds=(3, 8),
     example="4/4/5g4h32g4i74g2",
 )

@@ -119,7 +119,7 @@ GENRE = Genre(
     url=(Compasses(),),
     file=(Spelled(r"((-1|[0-3]?[0-9]{1,3})(,(?!$)|$)){4}", from_file, "2,-1,0,3"), Lines()),
     paper="dashed",
-    recipe=Recipe(start=lambda canvas: tile(canvas, piece), change=retile(piece), given=compasses, side=7),
+    recipe=Recipe(start=lambda canvas: tile(canvas, piece), change=retile(piece), given=compasses, side=7, largest=12),
     rounds=(3, 8),
     example="4/4/l21.2g30.11.13l",
 )

@@ -140,6 +140,7 @@ GENRE = Genre(
         thinned_by=(region_size,),
         density=0.42,
         side=9,
+        largest=16,
     ),
     example="4/4/g4i4k613g2",
 )

@@ -20,7 +20,7 @@ GENRE = Genre(
     url=(Spaced("a", "z"),),
     file=(CLUES, Lines(framed=True)),
     paper="dashed",
-    recipe=equal_pieces(5, outer_sides, border_count, density=0.4, side=8),
+    recipe=equal_pieces(5, outer_sides, border_count, density=0.4, side=8, largest=12),
     rounds=(1, 2),
     example="5/3/2a21f33a2a",
 )

@@ -33,7 +33,7 @@ GENRE = Genre(
     file=(CLUES, Borders()),
     file_version="pzprv3.1",
     paper="dashed",
-    recipe=equal_pieces(4, outer_sides, border_count, density=0.4, side=8),
+    recipe=equal_pieces(4, outer_sides, border_count, density=0.4, side=8, largest=12),
     rounds=(1, 2),
     example="4/4/b1a2a3c3a3b2",
 )

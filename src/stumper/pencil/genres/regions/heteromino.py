@@ -46,7 +46,11 @@ GENRE = Genre(
     file=(CLUES, Lines(framed=True)),
     paper="dashed",
     recipe=Recipe(
-        start=lambda canvas: tile(canvas, piece, agrees=differs), change=retile(piece, differs), given=holes, side=7
+        start=lambda canvas: tile(canvas, piece, agrees=differs),
+        change=retile(piece, differs),
+        given=holes,
+        side=7,
+        largest=12,
     ),
     rounds=(1, 2),
     example="4/4/b7b7b7b7d",

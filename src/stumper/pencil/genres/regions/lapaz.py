@@ -92,6 +92,7 @@ GENRE = Genre(
         thinned_by=(line_count,),
         density=0.25,
         side=8,
+        largest=15,
     ),
     example="4/4/h0g2j0i0g0",
 )

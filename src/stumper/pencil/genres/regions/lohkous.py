@@ -131,7 +131,7 @@ GENRE = Genre(
     file=(Spelled("[-1-9](,[-1-9]){0,8}", from_file, "1,3,-"), Lines()),
     objection=repeats,
     paper="dashed",
-    recipe=Recipe(start=lambda canvas: tile(canvas, piece), change=retile(piece), given=listed, side=6),
+    recipe=Recipe(start=lambda canvas: tile(canvas, piece), change=retile(piece), given=listed, side=6, largest=8),
     rounds=(3, 8),
     example="4/4/f3a13f14c",
 )

@@ -224,6 +224,7 @@ GENRE = Genre(
         thinned_by=(body_length,),
         density=0.2,
         side=8,
+        largest=15,
     ),
     example="4/4/kim2kjip1",
 )

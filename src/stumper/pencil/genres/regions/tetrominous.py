@@ -31,7 +31,7 @@ GENRE = Genre(
     url=(Spaced(), Omissible(Walls(), "walls")),
     file=(CLUES, Cells(marks=True, tokens=tuple(map(str, range(5)))), BordersAndWalls()),
     paper="dashed",
-    recipe=equal_pieces(4, lambda grid, piece, _: SHAPES.name(grid, piece), SHAPES.rule, 0.18, 8, differs),
+    recipe=equal_pieces(4, lambda grid, piece, _: SHAPES.name(grid, piece), SHAPES.rule, 0.18, 8, differs, largest=15),
     rounds=(1, 2),
     example="4/4/g3i3i1l",
 )

@@ -64,6 +64,6 @@ GENRE = Genre(
     url=(Walls(), Slash(), Spaced(layer="totals")),
     file=(Rooms(walls=True), Cells(marks=True, outside="totals")),
     flags={"r": "r"},
-    recipe=Recipe(start=lambda canvas: random_rooms(canvas, 4), change=shifted, given=filled),
+    recipe=Recipe(start=lambda canvas: random_rooms(canvas, 4), change=shifted, given=filled, largest=16),
     example="5/5/lhl67f8b/2112223012",
 )

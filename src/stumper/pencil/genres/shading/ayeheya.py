@@ -84,6 +84,7 @@ GENRE = Genre(
         thinned_by=(room_count,),
         density=0.05,
         side=8,
+        largest=14,
     ),
     example="5/5/ala40o77g212h",
 )

@@ -100,6 +100,7 @@ GENRE = Genre(
         thinned_by=(group_size,),
         density=0.28,
         side=7,
+        largest=16,
     ),
     example="5/5/3hai22l64h4h666",
 )

@@ -122,6 +122,7 @@ GENRE = Genre(
         merit=lambda canvas, shaded: sum(min(3, block.bit_count()) for block in canvas.grid.groups(shaded)),
         sweeps=30,
         given=lambda canvas, shaded, dice: group_sizes(canvas.grid, shaded, dice),
+        largest=16,
     ),
     example="5/5/m2l3g5i1i4",
 )

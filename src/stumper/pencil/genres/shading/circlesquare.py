@@ -70,6 +70,7 @@ GENRE = Genre(
         density=0.25,
         symmetric=True,
         side=8,
+        largest=12,
     ),
     example="5/5/b030f0010",
 )

@@ -34,6 +34,7 @@ GENRE: Genre = Genre(
         merit=telling,
         sweeps=10,
         given=counts,
+        largest=16,
     ),
     rounds=(2, 4),
     example="5/5/7mchk90g43222",

@@ -69,6 +69,7 @@ GENRE = Genre(
         thinned_by=(line_runs,),
         thins=("runs",),
         density=0.18,
+        largest=16,
     ),
     example="5/5/i11g5k31g31m5h11g",
 )

@@ -65,6 +65,6 @@ GENRE = Genre(
     marks=SHADING,
     url=(Spaced(layer="runs"),),
     file=(Cells(marks=True, outside="runs"),),
-    recipe=Recipe(start=sea, change=flips(is_sea), given=runs, side=8),
+    recipe=Recipe(start=sea, change=flips(is_sea), given=runs, side=8, largest=16),
     example="5/5/22g01g30g01g.h5h11g.1g31g13g",
 )

@@ -153,6 +153,7 @@ GENRE = Genre(
         sweeps=5,
         given=lambda canvas, plan, dice: {"walls": walls(canvas.grid, plan[1])},
         side=8,
+        largest=16,
     ),
     rounds=(2, 3),
     example="5/5/5l9hle4s",

@@ -42,6 +42,8 @@ GENRE = Genre(
     marks=SHADING,
     url=(Spaced(),),
     file=(CLUES, MARKS),
-    recipe=Recipe(start=planted, change=flips(are_small), given=totals, thinned_by=(size_beside,), density=0.32),
+    recipe=Recipe(
+        start=planted, change=flips(are_small), given=totals, thinned_by=(size_beside,), density=0.32, largest=15
+    ),
     example="5/5/10m75026o8g",
 )

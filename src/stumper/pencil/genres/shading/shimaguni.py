@@ -112,6 +112,7 @@ GENRE: Genre = Genre(
         thinned_by=(island_size,),
         density=0.09,
         side=8,
+        largest=15,
     ),
     example="5/5/5j1lk0d42752",
 )

@@ -119,6 +119,7 @@ GENRE = Genre(
         thins=("totals",),
         density=0.16,
         side=8,
+        largest=12,
     ),
     example="5/5/0200002004i4g41h",
 )

@@ -52,6 +52,8 @@ GENRE = Genre(
     marks=SHADING_OVER_CLUES,
     url=(Omissible(Packed("clues", (WHITE, BLACK), 3), None), BankField(PRESETS)),
     file=(BankLines(PRESETS), CLUES, MARKS, BankTicks()),
-    recipe=Recipe(start=planted, given=circles, thinned_by=(circle_colour,), density=0.25, smallest=7, side=7),
+    recipe=Recipe(
+        start=planted, given=circles, thinned_by=(circle_colour,), density=0.25, smallest=7, side=7, largest=12
+    ),
     example="4/4/090100/2/22s/23eg",
 )

@@ -100,6 +100,8 @@ GENRE = Genre(
     marks=SHADING,
     url=(Spaced("a", "z"),),
     file=(CLUES, MARKS),
-    recipe=Recipe(start=chained, change=rechained, given=arrows, thinned_by=(arrow_count,), density=0.16, side=8),
+    recipe=Recipe(
+        start=chained, change=rechained, given=arrows, thinned_by=(arrow_count,), density=0.16, side=8, largest=16
+    ),
     example="5/5/e43a42b22c31d33e",
 )

@@ -50,6 +50,6 @@ GENRE = Genre(
     marks=SHADING_OVER_CLUES,
     url=(Spaced("a", "z"),),
     file=(CLUES, MARKS, EdgeJottings()),
-    recipe=Recipe(start=scatter, change=rescatter, given=arrows, thinned_by=(true_arrows,), density=0.3),
+    recipe=Recipe(start=scatter, change=rescatter, given=arrows, thinned_by=(true_arrows,), density=0.3, largest=16),
     example="5/5/c32b21a2221f1110c40b31",
 )

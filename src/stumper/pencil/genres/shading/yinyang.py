@@ -71,6 +71,8 @@ GENRE = Genre(
     marks=CellLayer("circle", {colour: CIRCLES.look(colour) for colour in (WHITE, BLACK)}, prints=str),
     url=(Packed("clues", (WHITE, BLACK), 3),),
     file=(CLUES, Cells(marks=True, tokens=FROM_ONE)),
-    recipe=Recipe(start=combs, change=rerouted, sweeps=12, given=circles, thinned_by=(), density=0.25, symmetric=True),
+    recipe=Recipe(
+        start=combs, change=rerouted, sweeps=12, given=circles, thinned_by=(), density=0.25, symmetric=True, largest=16
+    ),
     example="5/5/0312a000i",
 )
