@@ -36,7 +36,7 @@ def genre_family(name: str) -> Family[Any] | None:
             "or pick a genre that generates: stumper pencil genres lists them."
         )
     smallest, side, squares = recipe.smallest, recipe.side, recipe.squares
-    can_mirror, even = recipe.symmetric, recipe.even
+    can_mirror, even, levels = recipe.symmetric, recipe.even, recipe.levels
     sides, largest = f"one of {', '.join(map(str, squares))}", recipe.sides[-1]
 
     @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def genre_family(name: str) -> Family[Any] | None:
         height: int = setting(
             side, f"Rows: the same as the columns, and {sides}." if squares else "Rows.", low=smallest, high=largest
         )
-        difficulty: str = setting("easy", "Needs direct deductions, look-ahead or search.", choices=list(recipe.levels))
+        difficulty: str = setting("easy", "Needs direct deductions, look-ahead or search.", choices=list(levels))
         symmetric: bool = setting(False, "Clues match under a half turn." if can_mirror else "Must be false.")
 
         def __post_init__(self) -> None:
