@@ -9,7 +9,7 @@ from stumper.pencil import Board
 from stumper.pencil.catalog import find_genre
 from stumper.pencil.clues import Pointer
 from stumper.pencil.grid import grid_of
-from stumper.pencil.notation.gates import LEVEL, PLAIN_BLOCK, START
+from stumper.pencil.notation.gates import LEVEL, PLAIN_BLOCK, START, gates_in
 from stumper.pencil.notation.url import read_url
 from stumper.pencil.puzzle import Puzzle
 from tests.support.pencil import bare, effort, oracle, scattered
@@ -104,8 +104,24 @@ def test_slalom_blocks_that_several_gates_share_are_read_as_the_oracle_reads_the
             for column in (1, 5):
                 clues[grid.cell(row, column)] = rng.choice([PLAIN_BLOCK] * 5 + [Pointer(None, rng.randint(1, 6))])
         p = Puzzle(find_genre("slalom"), grid, {"clues": clues})
-        boards += [Board(p, on) for on in scattered(bare(p, without=p.rules[-1]), rng, 1)]
-    verdicts = [each["complete"] for each in oracle([(board.pzprv3(), []) for board in boards])]
-    assert [board.status == "solved" for board in boards] == verdicts
-    assert [board.dead_end() for board in boards] == [not each for each in verdicts]
+        boards += [(p, Board(p, on)) for on in scattered(bare(p, without=p.rules[-1]), rng, 1)]
+    verdicts = [each["complete"] for each in oracle([(board.pzprv3(), []) for _, board in boards])]
+    for (p, board), verdict in zip(boards, verdicts, strict=True):
+        solved = board.status == "solved"
+        assert solved == verdict or (solved and gates_share_the_last_number(p))
+        assert board.dead_end() != solved
     assert True in verdicts and False in verdicts
+
+
+def gates_share_the_last_number(p):
+    gates = gates_in(p.grid, p.clues)
+    last = [{Pointer(None, len(gates)), Pointer(inward, len(gates))} for inward in range(4)]
+    return sum(any(p.clues.get(post) in last[inward] for post, inward in gate.posts(p.grid)) for gate in gates) > 1
+
+
+@pytest.mark.parametrize("number", [5, 6])
+def test_the_last_number_between_two_slalom_gates_is_read_like_any_other(number):
+    """pzpr.js counts the claims on every number but the last, so it gives that one to both gates."""
+    board = Board.load(f"slalom/d/5/7/8131318131318131318j0{number}j/2").solve().boards[0]
+    assert board.status == "solved"
+    assert oracle([(board.pzprv3(), [])])[0]["complete"] == (number != 6)
