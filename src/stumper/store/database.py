@@ -148,6 +148,15 @@ def transaction(db: Database) -> Iterator[None]:
         raise
 
 
+@contextmanager
+def loading(path: Path) -> Iterator[Database]:
+    """One large transaction. Keys are hashes, so it writes all over each index, and a small cache would thrash."""
+    with writing(path) as db:
+        db.execute(f"PRAGMA cache_size = -{128 * 1024}")
+        with transaction(db):
+            yield db
+
+
 def flush(db: Database) -> None:
     """Put what is committed on the disk itself, where it survives a power cut as well as a kill."""
     db.execute("PRAGMA wal_checkpoint(PASSIVE)")

@@ -13,7 +13,7 @@ from stumper.core.verdict import Verdict
 from stumper.core.version import VERSION
 from stumper.formats.results import read_results
 from stumper.store import attempts, contents, history, plans
-from stumper.store.database import Database, is_database, transaction, writing
+from stumper.store.database import Database, is_database, loading
 from stumper.store.labels import add_label
 from stumper.store.locking import only_writer
 
@@ -31,7 +31,7 @@ def import_results(sources: Sequence[str | Path], database: str | Path) -> int:
             raise InputError("import reads its source twice, so it cannot take standard input. Name a file.")
     # This first reading also finds any bad row before the database is touched.
     marks = [_content(source) for source in sources]
-    with only_writer(path), writing(path) as db, transaction(db):
+    with only_writer(path), loading(path) as db:
         run = history.record_run(db, name="import", study="", software={"stumper": VERSION})
         for source, (content, _) in zip(sources, marks, strict=True):
             stage = f"import:{Path(source).name}:{digest(str(Path(source).resolve()))[:8]}"
