@@ -8,11 +8,12 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from stumper.analysis.matrix import FEW_MODELS, Matrix, counted, listed, matrix_of
+from stumper.analysis.matrix import FEW_MODELS, Matrix, matrix_of
 from stumper.analysis.panels import PANEL_SIZES, Agreement, agreement_findings, agreement_of, near_copy_names
 from stumper.analysis.results import Results, Source, load_results
 from stumper.analysis.selection import selection_cautions
 from stumper.core.errors import InputError, unknown
+from stumper.core.phrases import counted, listed
 from stumper.stats.irt import Fit, fit_irt
 from stumper.stats.ranking import places, spearman
 

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from stumper.analysis.matrix import Matrix, counted
+from stumper.analysis.matrix import Matrix
 from stumper.analysis.suspects import RARELY, Evidence
 from stumper.core.errors import InputError
+from stumper.core.phrases import counted
 from stumper.formats.cells import truth
 from stumper.formats.tables import read_rows
 from stumper.stats.agreement import blocks_of, estimate, matched_controls, panel_of

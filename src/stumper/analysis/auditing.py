@@ -9,7 +9,7 @@ import polars as pl
 
 from stumper.analysis.audit_checks import Removal, Validation, read_labels, removal_of, validation_of
 from stumper.analysis.clues import FACTORS, duplicates, option_counts, relation
-from stumper.analysis.matrix import FEW_MODELS, Matrix, counted, matrix_of
+from stumper.analysis.matrix import FEW_MODELS, Matrix, matrix_of
 from stumper.analysis.panels import PANEL_SIZES, near_copy_names
 from stumper.analysis.results import Source, load_results
 from stumper.analysis.selection import selection_cautions
@@ -17,6 +17,7 @@ from stumper.analysis.suspects import DEFECTS, Evidence, Suspect, suspect_of
 from stumper.analysis.votes import votes_of
 from stumper.core.errors import InputError
 from stumper.core.item import Item
+from stumper.core.phrases import counted
 from stumper.grading import equivalent
 from stumper.stats.agreement import near_copies
 from stumper.stats.arrays import dense

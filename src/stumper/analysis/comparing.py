@@ -7,11 +7,12 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 
-from stumper.analysis.matrix import counted, listed, scored_attempts
+from stumper.analysis.matrix import scored_attempts
 from stumper.analysis.pairing import alone, by_cluster, pair_up, side_cells
 from stumper.analysis.results import Source, load_results
 from stumper.analysis.selection import selection_cautions
 from stumper.core.errors import InputError, unknown
+from stumper.core.phrases import counted, listed
 from stumper.stats.difference import paired_difference, unpaired_difference
 from stumper.stats.permutation import holm, mcnemar_test, shuffle_test, sign_flip_test
 

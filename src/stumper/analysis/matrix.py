@@ -1,6 +1,5 @@
 """Attempts as a matrix of models by items, which the statistics work on."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -58,11 +57,3 @@ def matrix_of(frame: pl.DataFrame, name: str) -> Matrix:
     )
     groups = scored.unique("item", keep="first", maintain_order=True)["group"]
     return Matrix(models.to_list(), items.to_list(), correct, tried, dense(groups.rank("dense").to_numpy()), scored)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(names: Sequence[str], most: int = 5) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stumper.analysis.matrix import Matrix, listed
+from stumper.analysis.matrix import Matrix
 from stumper.analysis.votes import votes_of
+from stumper.core.phrases import listed
 from stumper.stats.agreement import blocks_of, effective_votes, estimate, first_factor_share, near_copies, panel_of
 from stumper.stats.difference import Estimate
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import polars as pl
 
 from stumper.analysis.comparing import chosen_pairs
-from stumper.analysis.matrix import counted, scored_attempts
+from stumper.analysis.matrix import scored_attempts
 from stumper.analysis.pairing import by_cluster, pair_up, side_cells
 from stumper.analysis.results import Results, Source, load_results
 from stumper.core.errors import InputError
+from stumper.core.phrases import counted
 from stumper.stats.difference import typical_step
 from stumper.stats.power import Noise, noise_of_marks, power_of, problems_needed
 

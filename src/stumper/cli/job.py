@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TextIO, TypeVar
 import typer
 
 from stumper.core.errors import filling
+from stumper.core.phrases import counted
 
 if TYPE_CHECKING:
     from stumper.jobs.journal import Journal
@@ -74,9 +75,9 @@ def running(jobs: int, cluster: str | None, output: Path | None, key: object, pr
             finished = True
         finally:
             if journal and (kept := journal.close(finished=finished)):
-                print(f"{kept:,} results are kept in {journal.path}. The same command resumes.", file=sys.stderr)
+                print(f"Kept {counted(kept, 'result')} in {journal.path}. The same command resumes.", file=sys.stderr)
     if journal and journal.replayed:
-        print(f"Resumed: {journal.replayed:,} results were kept from before.", file=sys.stderr)
+        print(f"Resumed with {counted(journal.replayed, 'result')} from before.", file=sys.stderr)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from stumper.cli.options import AsJson, Output, StudyDatabase
+from stumper.core.phrases import counted
 
 app = typer.Typer()
 
@@ -71,6 +72,6 @@ def regrade(
     if as_json:
         print(json.dumps({"flips": flips}, indent=2))
         return
-    finding = f"{len(flips):,} verdict{'s' * (len(flips) != 1)} {'would flip' if dry_run else 'flipped'}."
+    finding = f"{counted(len(flips), 'verdict')} {'would flip' if dry_run else 'flipped'}."
     rows = [[label(value)[:60] for value in flip.values()] for flip in flips]
     print_sections([Section("Regrade", [finding], [Table("Flips", list(flips[0]), rows)] if flips else [])])

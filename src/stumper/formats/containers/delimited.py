@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TextIO
 
+from stumper.core.phrases import counted
 from stumper.formats.cells import with_point
 from stumper.formats.containers.header import SEARCHED_ROWS, column_names, filled, find_header
 from stumper.formats.rows import Row, matches, unreadable
@@ -137,4 +138,4 @@ def _ragged(found: int, wanted: int, delimiter: str) -> str:
     fix = (
         f"Put quotes around a cell that holds {delimiter!r}." if found > wanted else "Add those missing, even if empty."
     )
-    return f"the row has {found} cell{'s' * (found != 1)}, but the table has {wanted} columns. {fix}"
+    return f"the row has {counted(found, 'cell')}, but the table has {wanted} columns. {fix}"

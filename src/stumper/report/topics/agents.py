@@ -9,8 +9,8 @@ import polars as pl
 
 from stumper.analysis.agents import Match, effort_matches, efforts, play_summary, plays, rule_breaks, tool_matches
 from stumper.analysis.comparing import LEVEL, p_text
-from stumper.analysis.matrix import counted
 from stumper.analysis.results import Results
+from stumper.core.phrases import counted
 from stumper.report.marks import dots_with_intervals, rows_height, short
 from stumper.report.section import Chart, Section, Table, dollars, label, percent, whole
 from stumper.report.theme import MUTED, PALETTE

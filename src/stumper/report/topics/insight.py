@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from stumper.analysis.comparing import LEVEL, p_text
 from stumper.analysis.insight import Gap, InsightGaps, has_pairs, insight_gaps
-from stumper.analysis.matrix import counted, listed
 from stumper.analysis.results import Results
+from stumper.core.phrases import counted, listed
 from stumper.report.marks import dots_with_intervals, rows_height, short
 from stumper.report.section import Chart, Section, Table, percent, whole
 from stumper.report.theme import MUTED, PALETTE

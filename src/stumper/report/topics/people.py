@@ -10,9 +10,9 @@ import polars as pl
 
 from stumper.analysis.accuracy import accuracy
 from stumper.analysis.cohorts import IS_PERSON
-from stumper.analysis.matrix import counted, listed
 from stumper.analysis.results import Results
 from stumper.core.errors import InputError
+from stumper.core.phrases import counted, listed
 from stumper.report.accuracy import cross_table
 from stumper.report.section import Chart, Section, Table, percent
 from stumper.report.theme import MUTED, PALETTE

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from stumper.analysis.matrix import counted
 from stumper.analysis.results import Results
 from stumper.core.attempt import Label
+from stumper.core.phrases import counted
 from stumper.core.verdict import UNSCORED
 from stumper.report.section import Section, Table
 from stumper.store.browsing import verdicts_at
