@@ -7,7 +7,7 @@ import pytest
 from stumper.core.errors import InputError
 from stumper.pencil import Board
 from stumper.pencil.catalog import find_genre
-from stumper.pencil.clues import Pointer
+from stumper.pencil.clues import UNKNOWN, Pointer
 from stumper.pencil.grid import grid_of
 from stumper.pencil.notation.gates import LEVEL, PLAIN_BLOCK, START, gates_in
 from stumper.pencil.notation.url import read_url
@@ -108,15 +108,17 @@ def test_slalom_blocks_that_several_gates_share_are_read_as_the_oracle_reads_the
     verdicts = [each["complete"] for each in oracle([(board.pzprv3(), []) for _, board in boards])]
     for (p, board), verdict in zip(boards, verdicts, strict=True):
         solved = board.status == "solved"
-        assert solved == verdict or (solved and gates_share_the_last_number(p))
+        assert solved == verdict or (solved and the_last_number_is_disputed(p))
         assert board.dead_end() != solved
     assert True in verdicts and False in verdicts
 
 
-def gates_share_the_last_number(p):
+def the_last_number_is_disputed(p):
+    """Two gates claim it, or its gate has another number at its other end."""
     gates = gates_in(p.grid, p.clues)
-    last = [{Pointer(None, len(gates)), Pointer(inward, len(gates))} for inward in range(4)]
-    return sum(any(p.clues.get(post) in last[inward] for post, inward in gate.posts(p.grid)) for gate in gates) > 1
+    ends = [[(p.clues[post], inward) for post, inward in gate.posts(p.grid)] for gate in gates]
+    claims = [{clue.number for clue, inward in each if clue.direction in (None, inward)} - {UNKNOWN} for each in ends]
+    return sum(len(claimed) for claimed in claims if len(gates) in claimed) > 1
 
 
 @pytest.mark.parametrize("number", [5, 6])
