@@ -36,13 +36,16 @@ class Latest(Generic[T]):
             if idle and key != self._result.key and monotonic() >= self._rested:
                 self._started, self._thread = monotonic(), Thread(target=self._do, args=(key, work), daemon=True)
                 self._thread.start()
-        if self._thread:
-            self._thread.join(self._patience and max(self._started + self._patience - monotonic(), 0))
+        if self._patience is None:
+            self.wait()
+        elif self._thread:
+            self._thread.join(max(self._started + self._patience - monotonic(), 0))
         return self._result
 
     def wait(self) -> None:
-        if self._thread:
-            self._thread.join()
+        """In short spells: on Windows, or once Polars is loaded, Ctrl-C does not end a long one."""
+        while self._thread and self._thread.is_alive():
+            self._thread.join(0.2)
 
     def _do(self, key: Hashable, work: Callable[[], T]) -> None:
         try:
