@@ -40,8 +40,14 @@ def loaded(source):
         return None
 
 
+def for_the_oracle(board):
+    """A ? says nothing, but in these genres pzpr.js rejects every board that has one."""
+    text = board.pzprv3()
+    return text.replace("- ", ". ") if text.split()[1] in ("pentominous", "tetrominous") else text
+
+
 def assert_the_oracle_agrees(boards):
-    for board, theirs in zip(boards, oracle([(each.pzprv3(), []) for each in boards]), strict=True):
+    for board, theirs in zip(boards, oracle([(for_the_oracle(each), []) for each in boards]), strict=True):
         ours = board.check(final=True)
         assert (ours.status == "solved") == theirs["complete"], (theirs.get("code"), ours.violations, board.pzprv3())
 
