@@ -39,7 +39,9 @@ def telling_arrow(grid: Grid, shaded: int, clued: int, cell: int, roll: int) -> 
 
 def arrows(canvas: Canvas, inside: int, dice: Dice) -> Given:
     grid, rest = canvas.grid, missed(canvas.grid, inside)
-    shaded = shaded_among(grid, rest, dice, 0.8 if canvas.difficulty == "easy" else 0.9)
+    # An arrow tells less along a longer line, so a large board needs more of them.
+    share = (0.8 if canvas.difficulty == "easy" else 0.9) - 0.3 * (len(grid.cells) > 150)
+    shaded = shaded_among(grid, rest, dice, share)
     clued = rest & ~shaded
     return {"clues": {cell: telling_arrow(grid, shaded, clued, cell, dice[cell]) for cell in members(clued)}}
 
