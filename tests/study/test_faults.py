@@ -1,5 +1,4 @@
 import time
-from itertools import pairwise
 
 import pytest
 
@@ -82,7 +81,8 @@ def test_concurrency_and_rate_are_limited_for_each_model():
         run(sums(served(slow, concurrency=3), count=30))
         run(sums(served(rated, name="rated", requests_per_minute=600), count=8))
     assert slow.most_at_once == 3
-    assert sum(after - before for before, after in pairwise(times[1:])) >= 0.5
+    # The first call is answered before the second is sent, so no delay in transit can shorten this.
+    assert times[-1] - times[0] >= 0.6
 
 
 def test_limits_refusals_thinking_and_served_names_are_kept(model):

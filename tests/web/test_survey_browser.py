@@ -35,7 +35,8 @@ def test_a_survey_is_completed_by_keyboard_across_a_reload_and_a_killed_server(b
         page.keyboard.insert_text(text)
         page.keyboard.press(then)
 
-    with watched_page(browser, expected="ERR_CONNECTION_|ERR_EMPTY_RESPONSE") as page:
+    # Which network error the browser names depends on how far a request had got when the server was killed.
+    with watched_page(browser, expected="Failed to load resource: net::ERR_") as page:
         with served_until_killed(tmp_path) as port:
             page.goto(f"http://127.0.0.1:{port}{link['path']}")
             for key in ("Tab", "Space", "Tab", "Enter"):
