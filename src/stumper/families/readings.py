@@ -16,7 +16,7 @@ _MARKUP = re.compile(
     r"\\(?:begin|end)\{\w+\*?\}(?:\{[|lcr ]*\})?|(?<!\\)\\(?!to\b|mapsto|rightarrow)[A-Za-z]+|[*`$\"“”]"
     r"|(?<=\\\\)\[[\d.]{1,4} ?(?:pt|mm|em|ex)\]|(?<!\\)\\[,;:!]"
 )
-_UNEQUAL = re.compile(r"\\(?:neq?|[lg]eq?|[lg]t|not)\b")
+_UNEQUAL = re.compile(r"\\(?:neq?|[lg]eq?|[lg]t|not)\b|[=<>]\u0338")
 _CORRECTION = re.compile(r"\b(?:wait|actually|correct(?:ion|ed)|instead|mistake|sorry|wrong|redo|oops|recheck)\b", re.I)
 _ALTERNATIVE = re.compile(
     r"\b(?:or|alternative(?:ly)?|another|other (?:solution|possibility|answer)|equally|maybe|perhaps|possibly"

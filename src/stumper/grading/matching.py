@@ -48,9 +48,17 @@ def in_the_unit_asked(gold: Gold, answer: Any, question: str) -> Gold:
     """A gold of 150 is 150 minutes if the question asks how many minutes. That matters when the answer has a unit."""
     if gold.kind != "number" or not answer or not answer.args or gold.value.op not in ("number", "divide"):
         return gold
-    has_measure = any(part.op in ("unit", "variable") and units.measure(part.text) for part in walk(answer))
-    unit = has_measure and unit_of(ask_of(question))
+    given = next(
+        (part.text for part in walk(answer) if part.op in ("unit", "variable") and units.measure(part.text)), ""
+    )
+    unit = given and not _is_given(answer.args[0].text, given, question) and unit_of(ask_of(question))
     return gold._replace(value=Node("unit", (gold.value,), unit)) if unit else gold
+
+
+def _is_given(number: str, unit: str, question: str) -> bool:
+    """Whether the answer only repeats the quantity that was to be converted."""
+    stated = re.findall(rf"(?<![\d.]){re.escape(number)} ?([^\W\d]+)", question) if number else []
+    return any(units.conversion(each, unit) == 1 for each in stated)
 
 
 def matches(value: Any, gold: Gold, terms: Comparison) -> bool:

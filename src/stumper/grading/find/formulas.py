@@ -88,7 +88,7 @@ def _belongs(run: list[Token], token: Token, ahead: list[Token]) -> bool:
         return (units.conversion(ahead[1].text, last.text) or 1) < 1
     if token.text == "of":
         return following == "number" and (last.kind == "%" or (len(run) > 2 and run[-2].kind == "/"))
-    is_measure = token.text in units.MEASURES and token.text != "in" and token.kind == "word"
+    is_measure = token.kind == "word" and token.text.lower() != "in" and bool(units.named(token.text))
     return is_measure and last.kind in ("number", "}", "/")
 
 

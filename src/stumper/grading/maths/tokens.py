@@ -54,6 +54,7 @@ _TOKEN = pattern(
   | (?P<repeating> \d*+\.\d*+(?:\\(?:overline|bar|dot)\s?(?:\{{\d+\}}|\d)|\(\d+\)(?<=\.\(\d\))|\d*(?<=\d)\u0305) )
   | (?P<number> (?: {_WHOLE}(?:(?:\.|\{{,\}})\d++)? | (?<![\w.)])\.\d++ ) (?:[eE][-+−]?\d++)? )
         (?:(?:st|nd|rd|th)\b|\^\{{?(?:\\text\{{(?:st|nd|rd|th)\}}|th)\}}?)? )
+  | (?=[μµkM]) (?P<symbol> (?:(?<=\d)|(?<=[\d}}]\ )) (?:[μµ](?:mol|[mgsLVACF])\b | [kM](?:Ω|\\Omega)) )
   | (?P<letters> (?i:plus\ or\ minus|multiplied\ by|divided\ by|to\ the\ power\ of|per\ cent|square\ root\ of)\b
         | [A-Za-zÀ-ÖØ-öø-ɏЀ-ӿ]++(?:['’](?:s|t|ll|re|ve|d|m)\b)? )
   | (?P<usual> [{{}}/] | \.(?!\.\.) | =(?![=>]) | \\(?:frac|sqrt|pi|cdot|times)(?![A-Za-z]) )
@@ -81,6 +82,8 @@ _MEANINGFUL = {
 } | _PRODUCTS
 """Any other run of four letters or more is a plain word."""
 _GREEK_UNITS = {"Ω": "ohm", r"\Omega": "ohm", "μ": "micro", "µ": "micro", r"\mu": "micro"}
+_RATE = pattern(r"[JNVWg]/(?:mol|kg|cm|mL|[KLCms])\b")
+_NOT_A_FACTOR = pattern(r"[.,;]|\*\*|\Z| [a-z]{2}")
 _RADIXES = {"x": 16, "b": 2, "o": 8}
 
 
@@ -130,6 +133,8 @@ class _Lexer:
                 self.letters(text)
             case "usual" | "sign" | "power":
                 self.sign(text)
+            case "symbol":
+                self.emit("word", _plain(text).replace(r"\Omega", "Ω"))
             case "unequal":
                 self.emit("≠")
             case "wrapper":
@@ -215,7 +220,9 @@ class _Lexer:
         follows_number = bool(self.found) and self.found[-1].kind in ("number", "}", ")", "variable", "scale")
         if (lower in numerals.SMALL or lower == "a") and self.number_in_words():
             return
-        if len(text) == 1:
+        if self.is_symbol(text, after):
+            self.emit("word", text)
+        elif len(text) == 1:
             is_unit = in_text and text not in "eiCP" and (follows_number or self.spaced or after[:1] == " ")
             is_unit |= follows_number and self.spaced and text == "m" and bool(re.match(r"/s\b", after))
             is_pronoun = self.prose and text == "I" and after[:1] in (" ", "'", "’") and after[1:2].isalpha()
@@ -240,6 +247,15 @@ class _Lexer:
         else:
             for letter in text:
                 self.emit("variable", letter)
+
+    def is_symbol(self, text: str, after: str) -> bool:
+        """The kN of "5 kN" and the J of "5 J/mol", but not the mV of "½ mV^2"."""
+        last = self.found[-1].kind if self.found and self.spaced else ""
+        if last != "number" and (last != "}" or after.startswith(("^", "²"))):
+            return False
+        if text in units.LETTERS:
+            return bool(_RATE.match(text + after) or (self.prose and _NOT_A_FACTOR.match(after)))
+        return text in units.SYMBOLS and not after.startswith(("(", "_"))
 
     def is_word(self, text: str, after: str) -> bool:
         if re.fullmatch("[a-z][CP][a-z]", text):

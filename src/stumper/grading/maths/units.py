@@ -35,33 +35,90 @@ _SIZES = {
     "money": {"cent": "0.01", "dollar usd": "1"},
     "speed": {"kph kmh": "1", "mph": "1.609344"},
 }
-MEASURES = {
+_EVERYDAY = {
     spelling: (dimension, Fraction(size))
     for dimension, sizes in _SIZES.items()
     for names, size in sizes.items()
     for name in names.split()
     for spelling in ((name, name + "s") if len(name) > 1 else (name,))
 }
-ABBREVIATIONS = frozenset(MEASURES) | {"sq", "cu", "rad", "mol", "hz", "kj", "kw", "kwh", "pa", "kpa", "ev", "cal"}
+"""These are read in either case."""
+
+_PREFIXES = {
+    "": ("", 0),
+    "p": ("pico", -12),
+    "n": ("nano", -9),
+    "μ": ("micro", -6),
+    "m": ("milli", -3),
+    "h": ("hecto", 2),
+    "k": ("kilo", 3),
+    "M": ("mega", 6),
+    "G": ("giga", 9),
+}
+# Only the prefixes in common use, for any other pair of letters is more likely a product, as kT and MN are.
+_SCIENTIFIC = [
+    ("m", "nμ", "length", "1", "meter metre"),
+    ("Å", "", "length", "1e-10", "angstrom"),
+    ("g", "nμ", "mass", "1", "gram"),
+    ("s", "nμ", "time", "1", "second"),
+    ("L", "μ", "volume", "1", "liter litre"),
+    ("mol", "nμmk", "amount", "1", ""),
+    ("K", "", "temperature", "1", "kelvin"),
+    ("N", "k", "force", "1", "newton"),
+    ("J", "mkMG", "energy", "1", "joule"),
+    ("eV", "kMG", "energy", "1.602176634e-19", "electronvolt"),
+    ("Wh", "kMG", "energy", "3600", ""),
+    ("W", "mkMG", "power", "1", "watt"),
+    ("Pa", "hkMG", "pressure", "1", "pascal"),
+    ("atm", "", "pressure", "101325", ""),
+    ("Hz", "kMG", "frequency", "1", "hertz"),
+    ("V", "μmk", "voltage", "1", "volt"),
+    ("A", "μm", "current", "1", "ampere amp"),
+    ("C", "pnμm", "charge", "1", "coulomb"),
+    ("F", "pnμ", "capacitance", "1", "farad"),
+    ("Ω", "kM", "resistance", "1", "ohm"),
+]
+_SYMBOLS: dict[str, tuple[str, Fraction]] = {}
+"""Their case matters: mW is not MW."""
+_NAMES = dict(_EVERYDAY)
+for _symbol, _prefixes, _dimension, _size, _names in _SCIENTIFIC:
+    for _prefix in ("", *_prefixes):
+        _spelled, _exponent = _PREFIXES[_prefix]
+        _SYMBOLS[_prefix + _symbol] = _measure = (_dimension, Fraction(_size) * Fraction(10) ** _exponent)
+        _NAMES |= {_spelled + name + plural: _measure for name in _names.split() for plural in ("", "s")}
+
+ABBREVIATIONS = frozenset(_EVERYDAY) | {"sq", "cu", "rad", "mol", "hz", "kj", "kw", "kwh", "pa", "kpa", "ev", "cal"}
 LETTERS = frozenset("msghLNJWVKACF")
 """A lone letter after a number may be one of these units, or a variable."""
+SYMBOLS = frozenset(_SYMBOLS).difference(LETTERS) | {"dB", "rpm", "ha", "kB", "KB", "MB", "GB", "TB"}
+"""These are units only after a number and a space."""
 
 _POWERS = {"square": 2, "sq": 2, "squared": 2, "2": 2, "cubic": 3, "cu": 3, "cubed": 3, "3": 3}
+_COMMON = {dimension for dimension, _ in _EVERYDAY.values()}
+
+
+def named(word: str) -> tuple[str, Fraction] | None:
+    """The dimension and size of one word or symbol."""
+    return _NAMES.get(word.lower()) or _SYMBOLS.get(word)
 
 
 def measure(unit: str) -> tuple[str, Fraction] | None:
     """The dimension and size of a unit such as "square feet" or "km / h", if it is known."""
-    above, *below = re.split(r"/|\bper\b", unit.lower(), maxsplit=1)
-    words = re.findall(r"[a-z]+|\d", above)
-    power = next((_POWERS[word] for word in words if word in _POWERS), 1)
-    name = next((word for word in words if word not in _POWERS), "")
-    if name not in MEASURES:
+    above, *below = re.split(r"(?i)/|\bper\b", unit, maxsplit=1)
+    words = _words(above)
+    power = next((_POWERS[word.lower()] for word in words if word.lower() in _POWERS), 1)
+    if not (found := named(next((word for word in words if word.lower() not in _POWERS), ""))):
         return None
-    dimension, size = MEASURES[name]
+    dimension, size = found
     if not below:
         return f"{dimension}^{power}", size**power
     rate = measure(below[0][:40])
     return rate and (f"{dimension}^{power}/{rate[0]}", size**power / rate[1])
+
+
+def _words(unit: str) -> list[str]:
+    """From LaTeX, μm comes as "micro m", and kΩ as "k ohm"."""
+    return re.findall(r"[^\W\d]+|\d", re.sub(r"\b([kM]) ohms?\b", r"\1Ω", unit.replace("micro ", "μ")))
 
 
 def conversion(unit: str, target: str) -> Fraction | None:
@@ -78,4 +135,6 @@ def clash(unit: str, other: str) -> bool:
     if not first or not second:
         return False
     dimensions = {each[0].partition("^")[0] for each in (first, second)}
+    if dimensions - _COMMON and len(_words(unit) + _words(other)) > 2:  # It may be spelled out, as J is by N m.
+        return False
     return len(dimensions) > 1 and not dimensions & {"speed", "money"} and dimensions != {"length", "volume"}
