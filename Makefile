@@ -9,7 +9,7 @@ demo: .venv/.product
 	$(BIN)/stumper demo
 
 test: .venv/.tests
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 # Every pencil genre against the oracle and the solver, at length.
 sweep: .venv/.tests .peers/ppbench

@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -12,6 +13,15 @@ settings.load_profile("seeded")
 for name in list(os.environ):
     if name.startswith(("OPENAI_", "ANTHROPIC_", "AZURE_OPENAI_")) or name.endswith("_API_KEY"):
         del os.environ[name]
+
+# Tests run side by side, and a numerical library's spare threads would spin on the others' cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def pytest_collection_finish():
+    """Python would walk every library and every collected test again and again, for a third of some tests' time."""
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import gc
 import json
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import chain, repeat
 
 import pytest
@@ -174,10 +174,11 @@ def test_a_sketch_stops_where_deduction_does(name):
     assert outcomes == {True, False}
 
 
-def test_the_garbage_collector_is_left_as_it_was():
-    before = gc.get_threshold()
+def test_the_garbage_collector_is_left_as_it_was(request):
+    request.addfinalizer(partial(gc.set_threshold, *gc.get_threshold()))
+    gc.set_threshold(700)
     next(generate("hitori", settings=board_near("hitori", 4)))
-    assert gc.get_threshold() == before
+    assert gc.get_threshold()[0] == 700
 
 
 def test_a_puzzle_with_hardly_a_move_is_never_given_out():

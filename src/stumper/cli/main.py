@@ -1,5 +1,6 @@
 """The `stumper` command: gathers the commands, and turns errors into messages and exit statuses."""
 
+import gc
 import os
 import pkgutil
 import sys
@@ -40,6 +41,7 @@ def _options(
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # Libraries, boards and tables are many small objects that live long.
     for stream in (sys.stdout, sys.stderr):
         # A model's text can hold anything, and Windows pipes default to a legacy code page and would double a CSV's CR.
         stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
