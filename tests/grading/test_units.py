@@ -21,6 +21,21 @@ SAME = [
     ("250 mL", "0.25 L"),
     ("3 kilowatts", "3000 W"),
     ("500 kcal", "500 calories"),
+    ("12V", "12"),
+    ("20kPa", "20"),
+    ("2 tonnes", "2000 kg"),
+    ("1 L", "1000 cm^3"),
+    ("2 hectares", "20000 m^2"),
+    ("18 kph", "5 m/s"),
+    ("50 cents", "$0.50"),
+    ("25 degrees Celsius", "25°C"),
+    ("5 degrees below zero", "-5"),
+    ("3 lakh", "300000"),
+    ("3 hundredths", "0.03"),
+    ("5 thirds", "5/3"),
+    (r"0.1666\ldots", "1/6"),
+    ("0.2727…", "3/11"),
+    ("3.14159...", r"\pi"),
 ]
 DIFFERENT = [
     ("5 kJ", "5 J"),
@@ -35,6 +50,15 @@ DIFFERENT = [
     ("5 N", "5 J"),
     ("5 kJ/mol", "5 J/mol"),
     ("5 kilojoules", "5 joules"),
+    ("5 mph", "5 km/h"),
+    ("5 L", "5 cm^3"),
+    ("3 quarts", "3 pints"),
+    ("5 decades", "5 years"),
+    ("50 cents", "$50"),
+    ("25°F", "25°C"),
+    ("5 below zero", "5"),
+    ("3 tenths", "3"),
+    ("0.333...", "0.34"),
 ]
 
 
@@ -52,6 +76,13 @@ def test_units_are_converted_and_their_prefixes_count(place):
         (True, r"2.5 \times 10^{3} kPa", "2.5 MPa"),
         (True, r"5\text{ N m}", "5 J"),
         (True, r"5\text{ kg m/s}^2", "5 N"),
+        (False, r"90\text{ radians}", "90 degrees"),
+        (True, r"\pi/2\text{ radians}", "90 degrees"),
+        (False, r"5\text{ km north}", "5 km south"),
+        (True, r"5\text{ km north}", "5 km"),
+        (False, r"5\%\text{ increase}", "5% decrease"),
+        (False, r"5\text{ MB}", "5 GB"),
+        (False, r"\text{under } 5", "5"),
         (True, "3kN", "3Nk"),
         (False, "3", "3kN"),
         (False, r"\frac{1}{2}", r"\frac{1}{2} mV^2"),
@@ -75,3 +106,16 @@ def test_repeating_what_was_to_be_converted_earns_nothing(place):
     marks = [grade(place % answer, "2500", question).correct for answer in ("2.5 km", "2500 m", "2500")]
     assert marks == [False, True, True]
     assert grade(place % "5 km", "5000", "A path is 2.5 km long. How many metres is it there and back?").correct
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "gold"),
+    [
+        ("How many tenths are in 0.3?", "3 tenths", "3"),
+        ("How many degrees below zero is it?", "5 degrees below zero", "5"),
+        ("What is the probability of a six?", "1 out of 6", "1/6"),
+        ("How many of the six faces are red?", "1 out of 6", "1"),
+    ],
+)
+def test_the_question_settles_what_the_words_after_a_number_mean(question, answer, gold):
+    assert grade(f"Final answer: {answer}", gold, question).correct

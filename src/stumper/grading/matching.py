@@ -48,10 +48,10 @@ def in_the_unit_asked(gold: Gold, answer: Any, question: str) -> Gold:
     """A gold of 150 is 150 minutes if the question asks how many minutes. That matters when the answer has a unit."""
     if gold.kind != "number" or not answer or not answer.args or gold.value.op not in ("number", "divide"):
         return gold
-    given = next(
-        (part.text for part in walk(answer) if part.op in ("unit", "variable") and units.measure(part.text)), ""
-    )
-    unit = given and not _is_given(answer.args[0].text, given, question) and unit_of(ask_of(question))
+    measures = [part.text for part in walk(answer) if part.op in ("unit", "variable") and units.measure(part.text)]
+    if not measures or _is_given(answer.args[0].text, measures[0], question):
+        return gold
+    unit = "dollar" if re.fullmatch(r"\\?\$[\d.,]+", gold.text) else unit_of(ask_of(question))
     return gold._replace(value=Node("unit", (gold.value,), unit)) if unit else gold
 
 

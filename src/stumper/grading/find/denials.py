@@ -24,7 +24,7 @@ _DENIED_AFTER = pattern(
 _QUALIFIED = pattern(
     r"\b(?:(?P<floor>at least|no(?:t)? (?:less|fewer) than|lower bound (?:is|of))"
     r"|(?P<ceiling>at most|no(?:t)? more than|upper bound (?:is|of)|(?:^|(?<=is )|(?<=are )|(?<=: ))up to)"
-    r"|(?:more|less|greater|fewer) than|(?:is|are|['’]s) (?:just |well )?(?:over|under)"
+    r"|(?:more|less|greater|fewer) than|(?:(?:is|are|['’]s) |(?<=: )|(?<=\{))(?:just |well )?(?:over|under)"
     rf"|twice|(?:half|square|cube|multiple|reciprocal) of){DRESS}$",
     re.I,
 )

@@ -19,6 +19,9 @@ SMALL = (
     | _counted("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10)
 )
 SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+SCALES |= {"lakh": 10**5, "crore": 10**7}
+SHARES = _counted("thirds fourths fifths sixths sevenths eighths ninths tenths", 3)
+SHARES |= {"hundredths": 100, "thousandths": 1000}
 _PARTS = {"half": 2, "halve": 2, "quarter": 4} | _counted("third fourth fifth sixth seventh eighth ninth tenth", 3)
 
 _UNITS, _TEENS, _TENS = ("|".join(list(SMALL)[part]) for part in (slice(1, 10), slice(10, 20), slice(20, None)))
@@ -48,6 +51,12 @@ def from_words(found: re.Match[str]) -> Fraction:
     for place, word in enumerate((found["decimals"] or "").lower().split()[:50], 1):
         value += Fraction(SMALL[word], 10**place)
     return value + Fraction(bool(found["half"]), 2)
+
+
+def continued(decimal: str) -> str:
+    """0.1666… as "0.1|6", which repeats its 6. Digits that show no cycle stay as they are."""
+    cycle = re.fullmatch(r"(\d+\.\d*?)(?=\d{3})(\d+?)\2+", decimal)
+    return f"{cycle[1]}|{cycle[2]}" if cycle else decimal
 
 
 def from_digits(digits: str, modulus: int | None = None) -> int:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from stumper.grading.maths import units
 from stumper.grading.maths.atoms import PRODUCT, Atoms
 from stumper.grading.maths.layout import is_only_a_remark, restored, unwrapped
-from stumper.grading.maths.numerals import SCALES
+from stumper.grading.maths.numerals import SCALES, SHARES
 from stumper.grading.maths.spelling import QUALIFIERS
 from stumper.grading.maths.tokens import Token, tokens
 from stumper.grading.maths.tree import Node, Unreadable, call, number
@@ -211,14 +211,18 @@ class Parser(Atoms):
         if kind not in ("!", "%", "°", "^", "squared", "cubed", "scale"):
             return None
         if self.accept("°") or self.accept("^", "°") or self.accept("^", "{", "°", "}"):
-            self.place += self.peek().text in ("C", "F")
-            return Node("degrees", (value,))
+            is_temperature = self.peek().text in ("C", "F") or self.peek().text.lower() in ("celsius", "fahrenheit")
+            return Node("degrees", (value,), "°" + self.next().text[0].upper() if is_temperature else "")
         token = self.next()
         match kind:
             case "!":
                 return call("double_factorial" if self.accept("!") else "factorial", value)
             case "%":
                 return Node("percent", (value,))
+            case "scale" if token.text == "below zero":
+                return Node("negate", (value,), token.text)
+            case "scale" if token.text in SHARES:
+                return Node("divide", (value, number(SHARES[token.text])), token.text)
             case "scale":
                 return Node("scale", (value, number(SCALES[token.text])), token.text)
             case "^":

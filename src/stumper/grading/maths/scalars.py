@@ -57,7 +57,9 @@ def _readings(answer: Node, gold: Node, terms: Comparison) -> list[tuple[Node, N
         if (factor := units.conversion(unit, wanted)) and factor != 1:
             answer = Node("divide", (Node("multiply", (answer, number(factor.numerator))), number(factor.denominator)))
     if answer.op == gold.op and answer.op in ("percent", "degrees"):
-        return [(_plain(answer), _plain(gold))]
+        return [] if {answer.text, gold.text} == {"°C", "°F"} else [(_plain(answer), _plain(gold))]
+    if {unit, wanted} & {"rad", "radian", "radians"}:
+        return [(answer, gold)]
     if "base" in (answer.op, gold.op):
         return _in_bases(answer, gold, bool(_ASKS_FOR_BASE.search(terms.question)))
     readings = [(answer, gold)]
@@ -80,8 +82,10 @@ def _in_bases(answer: Node, gold: Node, base_is_asked: bool) -> list[tuple[Node,
 
 def _plain(node: Node, question: str = "") -> Node:
     """Without a sign that the question may have supplied: 25 for 25%, 90 for 90°, 3 for 3 million."""
-    if node.op in ("percent", "degrees") or (node.op == "scale" and node.text in question.lower()):
+    if node.op in ("percent", "degrees"):
         return node.args[0]
+    if node.op in ("scale", "divide", "negate") and node.text and node.text in question.lower():
+        return _plain(node.args[0])
     if node.op in ("negate", "divide") and node.args[0].op in ("percent", "degrees"):
         return node._replace(args=(node.args[0].args[0], *node.args[1:]))
     return node
@@ -105,7 +109,7 @@ def _has_unit_letter(node: Node, gap: str) -> bool:
 def _without_unit(node: Node, letters: bool = False) -> tuple[Node, str]:
     if node.op == "unit":
         return node.args[0], node.text
-    if letters and (_has_unit_letter(node, " ") or (_has_unit_letter(node, "") and variables(node) <= set("mgLs"))):
+    if letters and (_has_unit_letter(node, " ") or (_has_unit_letter(node, "") and variables(node) <= set("mgLsVWJ"))):
         node, rate = (node.args[0], "/" + node.args[1].text) if node.op == "divide" else (node, "")
         *factors, letter = node.args
         unit = " ".join(part.text for part in letter.args or [letter]) + rate

@@ -89,6 +89,7 @@ WORD_SIGNS = {
     "squared": "squared",
     "cubed": "cubed",
     "factorial": "!",
+    "below zero": "scale",
     "square root of": "root",
     "choose": "choose",
     "mod": "mod",

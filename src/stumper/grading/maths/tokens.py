@@ -40,7 +40,7 @@ _MERIDIEM = r"(?:\s|\\[,; ]|~|\\(?:text|mathrm|mbox)\{)*+(?i:(?P<half>[ap])\.?m\
 _TOKEN = pattern(
     rf"""\ ?(?:
     (?P<space> [^\S\n]+ | \\[,;: ] | \\q?quad | ~ | \\hspace\{{[^{{}}]{{0,20}}\}} )
-  | (?P<word> [A-Za-z][a-z]{{3,}}+(?![\w'’]|\ (?:or\ minus|by|root\ of)\b)
+  | (?P<word> [A-Za-z][a-z]{{3,}}+(?![\w'’]|\ (?:or\ minus|by|root\ of|(?<=below\ )zero)\b)
         | (?<=\ )(?:the|of|is|in|to(?!\ the\ power)|are|was|has|he|she|it|we|for|on|so|be)(?=\ ) )
   | (?P<simple> [-+()^,](?![/>]) | [1-9][0-9]*+(?=[-+*^=)}}$]|\ [-+*=]\ |[.,]\ |\.?\Z|\ (?![ap]\.?m|base|in\ base)[a-z])
         (?!\^\{{?(?:\\text|th)) )
@@ -52,10 +52,12 @@ _TOKEN = pattern(
         (?: _\{{?\(?(?P<radix>\d\d?)\)?(?(radix)(?:(?<!_\d)(?<!_\d\d)\}})?) | (?P<low>[₀-₉]{{1,2}})
           | \ (?:in\ )?base[ -](?P<named>\d\d?)\b | \ \(base[ -](?P<bracketed>\d\d?)\) ) (?![CP]) )
   | (?P<repeating> \d*+\.\d*+(?:\\(?:overline|bar|dot)\s?(?:\{{\d+\}}|\d)|\(\d+\)(?<=\.\(\d\))|\d*(?<=\d)\u0305) )
+  | (?P<endless> (?P<begun>\d++\.\d{{1,60}}+)(?:\.\.++|…|\ ?\\[lc]?dots) )
   | (?P<number> (?: {_WHOLE}(?:(?:\.|\{{,\}})\d++)? | (?<![\w.)])\.\d++ ) (?:[eE][-+−]?\d++)? )
         (?:(?:st|nd|rd|th)\b|\^\{{?(?:\\text\{{(?:st|nd|rd|th)\}}|th)\}}?)? )
   | (?=[μµkM]) (?P<symbol> (?:(?<=\d)|(?<=[\d}}]\ )) (?:[μµ](?:mol|[mgsLVACF])\b | [kM](?:Ω|\\Omega)) )
-  | (?P<letters> (?i:plus\ or\ minus|multiplied\ by|divided\ by|to\ the\ power\ of|per\ cent|square\ root\ of)\b
+  | (?P<letters> (?i:plus\ or\ minus|multiplied\ by|divided\ by|to\ the\ power\ of|per\ cent|square\ root\ of
+        |below\ zero)\b
         | [A-Za-zÀ-ÖØ-öø-ɏЀ-ӿ]++(?:['’](?:s|t|ll|re|ve|d|m)\b)? )
   | (?P<usual> [{{}}/] | \.(?!\.\.) | =(?![=>]) | \\(?:frac|sqrt|pi|cdot|times)(?![A-Za-z]) )
   | (?P<ignored> \\(?:left|right)(?![a-z])\.? | \\[bB]igg?[lrm]?(?![a-z]) | \\?[$€£¥₹`"“”\u200b] | \\[!()\[\]]
@@ -75,9 +77,10 @@ _TOKEN = pattern(
 _NOT_DIGITS = pattern(r"[^\d.eE-]")
 _PRODUCTS = vocabulary("abcd abcde wxyz")
 _CALLS = {name + letter for name in ("sin", "cos", "tan", "sqrt", "log") for letter in "xyzt"}
+_SUFFIXES = (numerals.SCALES, numerals.SHARES)
 _MEANINGFUL = {
     word.lower()
-    for words in (numerals.SMALL, numerals.SCALES, WORD_SIGNS, FUNCTIONS, BRACKETED_FUNCTIONS, NAMES, _CALLS)
+    for words in (numerals.SMALL, *_SUFFIXES, WORD_SIGNS, FUNCTIONS, BRACKETED_FUNCTIONS, NAMES, _CALLS)
     for word in words
 } | _PRODUCTS
 """Any other run of four letters or more is a plain word."""
@@ -153,6 +156,8 @@ class _Lexer:
             case "repeating":
                 head, *cycle = re.findall(r"[\d.]+", text)
                 self.emit("number", f"{head}|{cycle[0]}" if cycle else f"{head[:-1]}|{head[-1]}")
+            case "endless":
+                self.emit("number", numerals.continued(match["begun"]))
             case "raised" | "lowered":
                 self.emit("^" if match.lastgroup == "raised" else "_")
                 self.group(_plain(text))
@@ -231,7 +236,7 @@ class _Lexer:
             self.emit("function", BRACKETED_FUNCTIONS[text])
         elif lower in WORD_SIGNS:
             self.emit(WORD_SIGNS[lower], lower)
-        elif lower in numerals.SCALES:
+        elif lower in numerals.SCALES or (lower in numerals.SHARES and follows_number):
             self.emit("scale", lower)
         elif text in FUNCTIONS and not (text == "sec" and follows_number and not re.match(r"[(^]| ?[x\\]", after)):
             self.emit("function", FUNCTIONS[text])
@@ -250,7 +255,7 @@ class _Lexer:
 
     def is_symbol(self, text: str, after: str) -> bool:
         """The kN of "5 kN" and the J of "5 J/mol", but not the mV of "½ mV^2"."""
-        last = self.found[-1].kind if self.found and self.spaced else ""
+        last = self.found[-1].kind if self.found and (self.spaced or len(text) > 2) else ""
         if last != "number" and (last != "}" or after.startswith(("^", "²"))):
             return False
         if text in units.LETTERS:

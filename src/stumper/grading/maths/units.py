@@ -19,6 +19,7 @@ _SIZES = {
         "mg milligram": "0.001",
         "g gram": "1",
         "kg kilogram": "1000",
+        "tonne": "1e6",
         "lb pound": "453.59237",
         "oz ounce": "28.349523125",
     },
@@ -30,11 +31,19 @@ _SIZES = {
         "day": "86400",
         "week": "604800",
     },
-    "calendar": {"month": "1", "yr year": "12"},
-    "volume": {"ml milliliter millilitre": "0.001", "l liter litre": "1", "gal gallon": "3.785411784"},
+    "calendar": {"month": "1", "yr year": "12", "decade": "120", "century centuries": "1200"},
+    "area": {"acre": "4046.8564224", "hectare": "1e4"},
+    "volume": {
+        "ml milliliter millilitre": "1e-6",
+        "l liter litre": "1e-3",
+        "pint": "0.473176473e-3",
+        "quart": "0.946352946e-3",
+        "gal gallon": "3.785411784e-3",
+    },
     "money": {"cent": "0.01", "dollar usd": "1"},
-    "speed": {"kph kmh": "1", "mph": "1.609344"},
+    "speed": {"kph kmh": "5/18", "mph": "0.44704"},
 }
+_IN_METRES = {"area^1": "length^2", "volume^1": "length^3", "speed^1": "length^1/time^1"}
 _EVERYDAY = {
     spelling: (dimension, Fraction(size))
     for dimension, sizes in _SIZES.items()
@@ -61,7 +70,7 @@ _SCIENTIFIC = [
     ("Å", "", "length", "1e-10", "angstrom"),
     ("g", "nμ", "mass", "1", "gram"),
     ("s", "nμ", "time", "1", "second"),
-    ("L", "μ", "volume", "1", "liter litre"),
+    ("L", "μ", "volume", "1e-3", "liter litre"),
     ("mol", "nμmk", "amount", "1", ""),
     ("K", "", "temperature", "1", "kelvin"),
     ("N", "k", "force", "1", "newton"),
@@ -93,6 +102,20 @@ LETTERS = frozenset("msghLNJWVKACF")
 SYMBOLS = frozenset(_SYMBOLS).difference(LETTERS) | {"dB", "rpm", "ha", "kB", "KB", "MB", "GB", "TB"}
 """These are units only after a number and a space."""
 
+_RIVALS = [
+    [frozenset(names.split()) for names in rivals.split(",")]
+    for rivals in (
+        "north, south, east, west",
+        "left, right",
+        "up upward upwards, down downward downwards",
+        "clockwise, counterclockwise anticlockwise",
+        "increase gain profit, decrease loss",
+        "dollar dollars usd, euro euros eur",
+        "bit bits, byte bytes, kb kilobytes, mb megabytes, gb gigabytes, tb terabytes",
+    )
+]
+"""Words that exclude each other, with no fixed rate between them."""
+
 _POWERS = {"square": 2, "sq": 2, "squared": 2, "2": 2, "cubic": 3, "cu": 3, "cubed": 3, "3": 3}
 _COMMON = {dimension for dimension, _ in _EVERYDAY.values()}
 
@@ -109,11 +132,12 @@ def measure(unit: str) -> tuple[str, Fraction] | None:
     power = next((_POWERS[word.lower()] for word in words if word.lower() in _POWERS), 1)
     if not (found := named(next((word for word in words if word.lower() not in _POWERS), ""))):
         return None
-    dimension, size = found
+    dimension, size = f"{found[0]}^{power}", found[1] ** power
+    dimension = _IN_METRES.get(dimension, dimension)
     if not below:
-        return f"{dimension}^{power}", size**power
+        return dimension, size
     rate = measure(below[0][:40])
-    return rate and (f"{dimension}^{power}/{rate[0]}", size**power / rate[1])
+    return rate and (f"{dimension}/{rate[0]}", size / rate[1])
 
 
 def _words(unit: str) -> list[str]:
@@ -131,10 +155,15 @@ def clash(unit: str, other: str) -> bool:
     """Whether two units are known to measure different things, as metres and hours do."""
     if unit.startswith("mod ") and other.startswith("mod "):
         return unit != other
+    said = [set(_words(each.lower())) for each in (unit, other)]
+    for rivals in _RIVALS:
+        ours, theirs = ({index for index, names in enumerate(rivals) if names & words} for words in said)
+        if ours and theirs and ours != theirs:
+            return True
     first, second = measure(unit), measure(other)
     if not first or not second:
         return False
     dimensions = {each[0].partition("^")[0] for each in (first, second)}
     if dimensions - _COMMON and len(_words(unit) + _words(other)) > 2:  # It may be spelled out, as J is by N m.
         return False
-    return len(dimensions) > 1 and not dimensions & {"speed", "money"} and dimensions != {"length", "volume"}
+    return len(dimensions) > 1 and "money" not in dimensions
