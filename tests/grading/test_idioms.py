@@ -121,6 +121,19 @@ CASES = [
     (True, '\\boxed{55 \\quad (= C(11,2))}', '55'),
     (True, 'Answer: 2 (3 + 4)', '14'),
     (False, '{"answer": "\\\\weird{3}{4"}', '3'),
+    (True, '\\boxed{\\operatorname{sech}^2 x}', '1-\\tanh^2 x'),
+    (True, '\\boxed{\\sinh^{-1}(1)}', '\\ln(1+\\sqrt2)'),
+    (True, '\\boxed{\\operatorname{artanh}(1/2)}', '\\frac{\\ln 3}{2}'),
+    (True, '\\boxed{\\pmb{5}\\ \\checkmark}', '5'),
+    (True, '\\boxed{\\small \\phantom{0}5 ✅}', '5'),
+    (True, '\\boxed{𝑥² + 2𝜋}', 'x^2+2\\pi'),
+    (False, '\\boxed{\\operatorname{sech}(9^{9^9})}', '1'),
+    (True, '\\boxed{\\cosh^2 x-\\sinh^2 x}', '1'),
+    (True, '\\boxed{1-\\frac{1}{1+e^{-x}}}', '\\frac{1}{1+e^x}'),
+    (True, '\\boxed{\\cosh x - \\sinh x}', 'e^{-x}'),
+    (True, '\\boxed{\\ln(1+e^x)-x}', '\\ln(1+e^{-x})'),
+    (False, '\\boxed{e^{|x|}-e^x}', 'e^{-x}-e^x'),
+    (False, '\\boxed{e^{x+900}-e^{x+900}}', 'x'),
 ]  # fmt: skip
 
 

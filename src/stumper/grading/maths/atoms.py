@@ -247,7 +247,7 @@ class Atoms(Cursor, ABC):
             while self.peek().kind in ("variable", "frac"):
                 factors.append(self.factor())
             args = (factors[0] if len(factors) == 1 else Node("multiply", tuple(factors)),)
-        if power == Node("negate", (number(1),)) and name in ("sin", "cos", "tan", "cot"):
+        if power == Node("negate", (number(1),)) and name in ("sin", "cos", "tan", "cot", "sinh", "cosh", "tanh"):
             return call("a" + name, *args)
         value = call("log_base", *args, base) if base else call(name, *args)
         return Node("power", (value, power)) if power else value

@@ -14,7 +14,7 @@ Point = Mapping[str, Value]
 
 _NOWHERE: Point = {}
 _CONSTANTS = {"pi": "pi", "e": "e", "i": "j", "infinity": "inf"}
-_REAL_ONLY = frozenset({"sqrt", "root", "ln", "lg", "log", "log_base", "asin", "acos"})
+_REAL_ONLY = frozenset({"sqrt", "root", "ln", "lg", "log", "log_base", "asin", "acos", "acosh", "atanh"})
 
 
 class OutsideDomain(Unreadable):

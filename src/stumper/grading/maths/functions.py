@@ -141,7 +141,7 @@ def _common(combine: Callable[[int, int], int], budget: Budget, *values: Value) 
     return settled(reduce(combine, map(integer, values)))
 
 
-_SMOOTH = "sin cos tan cot sec csc sinh cosh tanh asin acos atan acot exp gamma"
+_SMOOTH = "sin cos tan cot sec csc sinh cosh tanh coth sech csch asin acos atan acot asinh acosh atanh exp gamma"
 FUNCTIONS: dict[str, Callable[..., Value]] = {
     **{name: partial(_smooth, name) for name in _SMOOTH.split()},
     "factorial": _factorial,

@@ -4,8 +4,8 @@ import zlib
 from collections.abc import Iterator
 from fractions import Fraction
 
-from stumper.grading.maths import arithmetic
-from stumper.grading.maths.arithmetic import Budget, Value
+from stumper.grading.maths import arithmetic, precise
+from stumper.grading.maths.arithmetic import Budget, Huge, Value
 from stumper.grading.maths.evaluate import OutsideDomain, Point, evaluate
 from stumper.grading.maths.tree import Node, TooBig, Unreadable, is_count, renamed, variables, walk
 
@@ -48,16 +48,38 @@ def _pairs(first: Node, second: Node, budget: Budget) -> Iterator[tuple[Value, V
         found, failure = 0, Unreadable("it has no value")
         for point in points(first, second):
             try:
-                yield evaluate(first, budget, {**point, **extra}), evaluate(second, budget, {**point, **extra})
+                point = {**point, **extra}
+                pair = evaluate(first, budget, point), evaluate(second, budget, point)
+                if point and _lost_in_rounding(pair, (first, second), point, budget):
+                    found -= 1  # Such points must be the few.
+                    continue
+                yield pair
                 found += 1
             except Unreadable as error:
                 budget.spend(20)
                 failure = error
-        if found:
+        if found > 0:
             return
         if not isinstance(failure, OutsideDomain):
             break
     raise failure
+
+
+def _lost_in_rounding(pair: tuple[Value, Value], trees: tuple[Node, Node], point: Point, budget: Budget) -> bool:
+    """Whether the values differ only because large terms cancelled, as in cosh²x − sinh²x at 200."""
+    if not all(map(_is_finite, pair)) or arithmetic.equal(*pair):
+        return False
+    gap = abs(arithmetic.size(pair[0]) - arithmetic.size(pair[1]))
+    for term in (term for part in walk(Node("", trees)) if part.op == "add" for term in part.args):
+        if variables(term) <= point.keys():
+            value = evaluate(term, budget, point)
+            if not arithmetic.is_exact(value) and _is_finite(value) and gap < abs(value) * precise.NOISE:
+                return True
+    return False
+
+
+def _is_finite(value: Value) -> bool:
+    return arithmetic.is_exact(value) or (not isinstance(value, Huge) and precise.context().isfinite(value))
 
 
 def same_value(first: Node, second: Node, budget: Budget) -> bool:

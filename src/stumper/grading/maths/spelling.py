@@ -98,12 +98,16 @@ WORD_SIGNS = {
     "or": "or",
 }
 
-FUNCTIONS = {name: name for name in vocabulary("sin cos tan cot sec csc sinh cosh tanh exp ln log lg")} | _table(
+_SPELLED_ONE_WAY = vocabulary("sin cos tan cot sec csc sinh cosh tanh coth sech csch exp ln log lg")
+FUNCTIONS = {name: name for name in _SPELLED_ONE_WAY} | _table(
     {
         "asin": "asin arcsin",
         "acos": "acos arccos",
         "atan": "atan arctan arctg",
         "acot": "acot arccot",
+        "asinh": "asinh arcsinh arsinh",
+        "acosh": "acosh arccosh arcosh",
+        "atanh": "atanh arctanh artanh",
         "sqrt": "sqrt",
         "cbrt": "cbrt ∛",
         "gamma": "Gamma",

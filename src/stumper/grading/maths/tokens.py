@@ -39,7 +39,7 @@ _WHOLE = rf"""(?: (?<![\d.],)[1-9]\d{{0,2}}(?:,\d{{3}})++(?!,?\d)
 _MERIDIEM = r"(?:\s|\\[,; ]|~|\\(?:text|mathrm|mbox)\{)*+(?i:(?P<half>[ap])\.?m\b\.?)(?:\s?\})?"
 _TOKEN = pattern(
     rf"""\ ?(?:
-    (?P<space> [^\S\n]+ | \\[,;: ] | \\q?quad | ~ | \\hspace\{{[^{{}}]{{0,20}}\}} )
+    (?P<space> [^\S\n]+ | \\[,;: ] | \\(?:q?quad|thinspace|enspace) | ~ | \\(?:hspace|phantom)\{{[^{{}}]{{0,20}}\}} )
   | (?P<word> [A-Za-z][a-z]{{3,}}+(?![\w'’]|\ (?:or\ minus|by|root\ of|(?<=below\ )zero)\b)
         | (?<=\ )(?:the|of|is|in|to(?!\ the\ power)|are|was|has|he|she|it|we|for|on|so|be)(?=\ ) )
   | (?P<simple> [-+()^,](?![/>]) | [1-9][0-9]*+(?=[-+*^=)}}$]|\ [-+*=]\ |[.,]\ |\.?\Z|\ (?![ap]\.?m|base|in\ base)[a-z])
@@ -60,12 +60,12 @@ _TOKEN = pattern(
         |below\ zero)\b
         | [A-Za-zÀ-ÖØ-öø-ɏЀ-ӿ]++(?:['’](?:s|t|ll|re|ve|d|m)\b)? )
   | (?P<usual> [{{}}/] | \.(?!\.\.) | =(?![=>]) | \\(?:frac|sqrt|pi|cdot|times)(?![A-Za-z]) )
-  | (?P<ignored> \\(?:left|right)(?![a-z])\.? | \\[bB]igg?[lrm]?(?![a-z]) | \\?[$€£¥₹`"“”\u200b] | \\[!()\[\]]
-        | \\(?:displaystyle|textstyle|limits|rm|bf|it|[lL]arge|euro|pounds|textdollar)(?![a-z])
+  | (?P<ignored> \\(?:left|right)(?![a-z])\.? | \\[bB]igg?[lrm]?(?![a-z]) | \\?[$€£¥₹`"“”\u200b✓✔✅\ufe0f] | \\[!()\[\]]
+        | \\(?:displaystyle|textstyle|limits|rm|bf|it|[lL]arge|[hH]uge|small|checkmark|euro|pounds|textdollar)(?![a-z])
         | \\(?:begin|end)\{{(?:align|equation|gather|split)\w*\*?\}} | \\(?:text)?color\{{\w+\}} )
   | (?P<reals> \\math(?:bb|bf)\s?\{{?R\b\}}? )
   | (?P<wrapper> \\(?:text(?:bf|it|rm|normal|sf|tt)?|[mf]box|math(?:rm|bf|it|sf|tt|cal)|operatorname\*?|boxed
-        |boldsymbol|bm|underline|emph|vec|overrightarrow)\s*\{{ )
+        |boldsymbol|bold|bm|pmb|num|underline|emph|vec|overrightarrow)\s*\{{ )
   | (?P<environment> \\(?P<side>begin|end)\{{(?P<name>\w+)\}}(?:\{{[lcr|\ ]+\}})? )
   | (?P<raised> [⁰¹²³⁴-⁹⁺⁻ⁿ]+ ) | (?P<lowered> [₀-₉ₙₖ]+ ) | (?P<vulgar> [¼-¾⅐-⅞] )
   | (?P<power> (?<=[\w)])\*\*(?=[\w(]|-\d) | (?<=\ )\*\*(?=\ ) ) | (?P<bold> \*\*+ | __+ )
