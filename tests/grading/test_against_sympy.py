@@ -1,5 +1,6 @@
 """SymPy builds, prints, expands and evaluates random expressions; the grader must agree with it."""
 
+import random
 from fractions import Fraction
 
 import pytest
@@ -122,3 +123,21 @@ def test_answers_are_grouped_by_meaning():
         "6",
     ]
     assert group_answers(answers) == [0, 1, 0, 2, 0, 1, 3, 4, 5, 5, 6, 7, 7]
+
+
+def test_a_formula_with_functions_equals_its_other_forms():
+    rng, (x, y) = random.Random(1), sympy.symbols("x y", real=True)
+    functions = [sympy.exp, sympy.sin, sympy.tanh, sympy.cosh, lambda inner: sympy.log(1 + inner**2)]
+
+    def formula(depth):
+        if not depth:
+            return rng.choice([x, x, y, sympy.Integer(rng.randint(1, 5))])
+        a, b = formula(depth - 1), formula(depth - 1)
+        return rng.choice([a + b, a * b, a / (1 + b**2), rng.choice(functions)(a)])
+
+    for _ in range(100):
+        gold = (x * formula(2) + x**2).diff(x)
+        other = rng.choice([sympy.together, sympy.expand, lambda each: each.rewrite(sympy.tanh, sympy.exp)])(gold)
+        for printed in (sympy.latex, str):
+            assert grade(rf"\boxed{{{printed(other)}}}", printed(gold)).correct, (other, gold)
+            assert not grade(rf"\boxed{{{printed(other + 1)}}}", printed(gold)).correct, (other, gold)

@@ -134,6 +134,11 @@ CASES = [
     (True, '\\boxed{\\ln(1+e^x)-x}', '\\ln(1+e^{-x})'),
     (False, '\\boxed{e^{|x|}-e^x}', 'e^{-x}-e^x'),
     (False, '\\boxed{e^{x+900}-e^{x+900}}', 'x'),
+    (True, '\\boxed{2 x (x + 1)}', '2x^2+2x'),
+    (False, '\\boxed{2 x (x + 1)}', '2x+2'),
+    (True, '\\boxed{2 x \\left(y + 1\\right)}', '2xy+2x'),
+    (True, 'Answer: 2 x (l + w)', '2l+2w'),
+    (True, 'Answer: 2 x (3 + 4) x 5', '70'),
 ]  # fmt: skip
 
 

@@ -1,6 +1,7 @@
 """A Pratt parser: lists, then signs by their binding power, then what may follow a value."""
 
 from functools import lru_cache
+from itertools import pairwise
 
 from stumper.grading.maths import units
 from stumper.grading.maths.atoms import PRODUCT, Atoms
@@ -183,8 +184,19 @@ class Parser(Atoms):
 
     def is_times(self, before: Token) -> bool:
         """Whether the x of "3 x 4" is a sign."""
-        spaced = self.peek().spaced and self.peek(1).spaced
-        return before.kind in ("number", ")", "!", "%", "word") and (spaced or self.peek(1).kind == "number")
+        if before.kind not in ("number", ")", "!", "%", "word"):
+            return False
+        return self.peek(1).kind == "number" or (self.peek().spaced and self.peek(1).spaced and not self.has_an_x())
+
+    def has_an_x(self) -> bool:
+        """Whether the x of "2 x (x + 1)" is a variable: it is one elsewhere, or LaTeX sets it before algebra."""
+        near = self.tokens[max(0, self.place - 60) : self.place + 60]
+        letters = [(token, after) for token, after in pairwise(near) if token.kind == "variable"]
+        is_latex = self.peek(1).start - self.peek().end >= len(r"\left")
+        return any(
+            after.kind not in ("number", "(") if token.text == self.peek().text else is_latex and token.text.islower()
+            for token, after in letters
+        )
 
     def signed(self) -> Node:
         sign = self.peek().kind
