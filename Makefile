@@ -21,8 +21,9 @@ lint: .venv/.tests
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.tests $(patsubst benchmarks/peers/%.txt,.peers/%,$(wildcard benchmarks/peers/*.txt))
-	set -e; for script in benchmarks/bench_*.py; do $(BIN)/python -m benchmarks.$$(basename $$script .py); done
+bench: .venv/.tests $(patsubst benchmarks/peers/%.txt,.peers/%,$(wildcard benchmarks/peers/*.txt)) .peers/llama
+	@set -e; for name in $(basename $(notdir $(sort $(wildcard benchmarks/bench_*.py)))); do \
+		echo "== $$name"; $(BIN)/python -m benchmarks.$$name; done
 
 # Needs uv. The lock pins versions for make and CI; the package itself takes wide ranges.
 # verifiers and Inspect are left out: they are tested in environments of their own, and would hold others back.

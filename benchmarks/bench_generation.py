@@ -75,7 +75,7 @@ def side_by_side(ours, theirs, path):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--each", type=int, default=5, help="puzzles of each genre")
+    parser.add_argument("--each", type=int, default=10, help="puzzles of each genre")
     parser.add_argument("--difficulty", default="medium")
     parser.add_argument("--side", type=int, help="the nearest square to this, in place of the default size")
     parser.add_argument("--seed", type=int, default=0)

@@ -132,7 +132,7 @@ def every_genre():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--each", type=int, default=1, help="puzzles of each genre to give the peers, up to 15")
+    parser.add_argument("--each", type=int, default=3, help="puzzles of each genre to give the peers, up to 15")
     each = parser.parse_args().each
     with gzip.open(GOLDEN, "rt") as lines:
         rows = [json.loads(line) for line in lines]
