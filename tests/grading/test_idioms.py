@@ -139,6 +139,21 @@ CASES = [
     (True, '\\boxed{2 x \\left(y + 1\\right)}', '2xy+2x'),
     (True, 'Answer: 2 x (l + w)', '2l+2w'),
     (True, 'Answer: 2 x (3 + 4) x 5', '70'),
+    (True, '\\boxed{P(A\\mid B) = 0.42}', '0.42'),
+    (True, 'Answer: $P(X=1 | Y=2) = 1/3$', '1/3'),
+    (True, '\\boxed{x^* = 42}', '42'),
+    (True, '\\boxed{1+2+\\cdots+8 = 36}', '36'),
+    (True, '\\boxed{\\left.\\frac{dV}{dt}\\right|_{t=2}=4}', '4'),
+    (False, '\\boxed{x^* = 41, y^* = 42}', '42'),
+    (False, '\\boxed{41 \\text{ or } x^* = 42}', '42'),
+    (False, '\\boxed{x^* \\not= 42}', '42'),
+    (False, '\\boxed{x^* >= 42}', '42'),
+    (False, '\\boxed{x^* = 41 = 42}', '42'),
+    (True, 'The answer is ~~41~~ 42.', '42'),
+    (False, 'The answer is ~~41~~ 42.', '41'),
+    (True, '\\boxed{5~~\\text{cm}~~}', '5'),
+    (True, '👉 **42** 🎉', '42'),
+    (False, '\\boxed{41 \\text{ or else it is } 42}', '42'),
 ]  # fmt: skip
 
 

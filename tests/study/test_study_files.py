@@ -33,6 +33,7 @@ ITEMS, MODEL = '[[items]]\nfamily = "arithmetic"\n', '[[models]]\nid = "baseline
         (ITEMS + MODEL + "extra_body = { day = 2020-01-01 }", "extra_body"),
         (ITEMS + MODEL + '[[conditions]]\nname = "a"\ntemplate = "{questoin}"', "must hold {question}"),
         ('repeats = "many"\n' + ITEMS + MODEL, "line 1: repeats should be a valid integer"),
+        (ITEMS + MODEL + '[[conditions]]\nname = ""', "line 6: name should have at least 1 character"),
         ("repeats = 0\n" + ITEMS + MODEL, "greater than or equal to 1"),
         ('name = "a/b"\n' + ITEMS + MODEL, "cannot hold"),
         (ITEMS, "'models' is missing"),

@@ -64,7 +64,12 @@ def faults(error: ValidationError, root: type[Any]) -> Iterator[tuple[Location, 
                 pass  # Its entries were dropped for faults of their own.
             case _:
                 name = next((part for part in reversed(where) if isinstance(part, str)), "the value")
-                yield where, each["msg"].replace("Input", name, 1).replace("Tuple", name, 1) + "."
+                yield (
+                    where,
+                    f"{name} {each['msg'].partition(' ')[2]}."
+                    if " should " in each["msg"]
+                    else f"{name}: {each['msg']}.",
+                )
 
 
 def refusal(error: ValidationError, root: type[Any]) -> InputError:

@@ -111,7 +111,7 @@ def _content(reader: Reader, text: str, mark: Mark, strict: bool) -> Pick | None
         chosen = pick(reader, text, start, end, marked=True)
     if chosen and mark.kind != "box" and gives_up(text[start : chosen.mention.start]):
         return None
-    if chosen and strict:
+    if chosen and (strict or (mark.kind == "box" and _ALTERNATIVE.search(text, start, chosen.mention.start))):
         rivals = [each for each in reader.mentions(text, start, end) if not each.weak and each != chosen.mention]
         offers_more = any(not is_denied(text, each) and not reader.agree(each, chosen.mention) for each in rivals[:20])
         return Pick(chosen.mention, chosen.hedged or (offers_more and mark.kind != "marker") or end < mark.end)

@@ -25,6 +25,7 @@ _DECOMPOSED = pattern("[=<>≤≥∈≡]\u0338|A\u030a|[\u2126\u212a\u212b]")
 _STYLED = pattern("[\U0001d400-\U0001d7ff]")
 """Mathematical bold and italic letters, as pasted from a PDF."""
 _DISPLAY_CODE = pattern(r"\x1b\[[\d;]{0,20}m|&nbsp;")
+_STRUCK_OUT = pattern(r"(?<![^\s*])~~[^\s~](?:[^~\n]{0,200}[^\s~])?~~")
 _NOISE = pattern(r"<(?:<[^<>\n]{1,200}+>>|\|(?!\w+_box)\w{1,30}+\|>|｜[^｜]{1,30}+｜>|/?(?:b|strong|em|i|p|br|u) ?/?>)")
 _FENCE = pattern(r"```+[ \t]*([\w+#-]*)(.*?)(?:```+|\Z)|\[asy\].*?(?:\[/asy\]|\Z)", re.S)
 _PLAIN_FENCES = frozenset(
@@ -74,13 +75,15 @@ def opens_thinking(prompt: str) -> bool:
 
 
 def without_noise(text: str) -> str:
-    """Without odd spaces, colour codes, a chat template's tokens, later turns and GSM8K's calculator notes."""
+    """Without odd spaces, colour codes, struck-out text, a chat template's tokens, later turns and GSM8K's notes."""
     if not text.isascii():
         text = _CYRILLIC_SIGN.sub(lambda sign: _AS_LATIN[sign[0]], _ODD_SPACE.sub(" ", text))
         text = _STYLED.sub(lambda letter: normalize("NFKC", letter[0]), text)
         text = _DECOMPOSED.sub(lambda sign: normalize("NFC", sign[0]).ljust(len(sign[0]), "\u200b"), text)
     if "\x1b" in text or ("&" in text and "&nbsp;" in text):
         text = _DISPLAY_CODE.sub(_spaces, text)
+    if "~~" in text:
+        text = _STRUCK_OUT.sub(_spaces, text)
     if "<" not in text or ">" not in text:
         return text
     turn = _NEXT_TURN.search(text)

@@ -31,6 +31,8 @@ _SHORTHANDS = {"half": "1/2", "a half": "1/2", "a third": "1/3", "a quarter": "1
 _OPTION_LABEL = pattern(r"^(?:\\text\w*\{\([A-J]\) ?\}|\([A-J]\) |[A-J]\) )(?:\\[ ,;]| )*(?=[-\d\\$])")
 _BESIDE_BOX = pattern(r"\}(?:\s|\$|\\[),;]|\\text\{){0,4}(\\?%|(?:thousand|million|billion)\b)")
 _RESTATED = pattern(r"(.{1,100}?)(?: |\\[ ,;]|\\quad ?)++\((?:or |= ?|i\.e\.,? )?(.{1,100})\)")
+_NAMED = pattern(r"\$?(?P<name>(?:\{[^{}\n]{1,20}\}|\([^()\n]{1,30}\)|[^=,;\n$]){1,60}+)=(?P<value>[^=\n]{1,100})")
+_NOT_A_NAME = pattern(r"(?<![\\{\w])[^\W\d]{3}|\b(?:or|if)\b|\\not|[!<>]$|^[^a-zA-Z…]*$")
 _NONE = pattern(r"\b(?:there (?:are|is|were) (?:no|none)\b|none of the)", re.I)
 _JOINS = pattern(r"(?:[\s$*,;]|\\[()\[\]]|\\q?quad)*+(?:(and|or)\b)?(?:[\s$*•]|\\[()\[\]]|- )*+")
 _LEADS_TO_BOX = pattern(r"&?\s?(=|≈|\\approx)\s{0,3}\$?$")
@@ -58,7 +60,8 @@ class Quantities(Reader):
             return None
         if _MORE_THAN_A_VALUE.search(text, start, min(end, start + 300)):
             return None
-        value = self.restated(text[start:end]) or read(self.respelled(text[start:end]))
+        written = text[start:end]
+        value = self.restated(written) or read(self.respelled(written)) or self.named(written)
         if value and value.op == "tuple" and text[max(0, start - 3) : start].rstrip().endswith('":'):
             value = value._replace(text="matrix")  # JSON has only square brackets.
         value = value and named_set(value)
@@ -92,6 +95,14 @@ class Quantities(Reader):
         parts = _RESTATED.fullmatch(written) if self.shape == "number" and written.endswith(")") else None
         forms = [Mention(0, 0, read(part)) for part in parts.groups()] if parts else []
         return forms[0].value if forms and self.agree(*forms) else None
+
+    def named(self, written: str) -> Node | None:
+        """The number of "P(A | B) = 0.4", whose name is in a notation that we do not read."""
+        parts = _NAMED.fullmatch(written) if self.shape == "number" and "=" in written else None
+        if not parts or read(parts["name"]) or _NOT_A_NAME.search(parts["name"]):
+            return None
+        value = read(parts["value"])
+        return value if value and is_constant(value) else None
 
     def respelled(self, written: str) -> str:
         """Settles what only the kind of answer can: whether "2,74" is one number or two."""

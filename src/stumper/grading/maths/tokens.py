@@ -60,7 +60,8 @@ _TOKEN = pattern(
         |below\ zero)\b
         | [A-Za-zÀ-ÖØ-öø-ɏЀ-ӿ]++(?:['’](?:s|t|ll|re|ve|d|m)\b)? )
   | (?P<usual> [{{}}/] | \.(?!\.\.) | =(?![=>]) | \\(?:frac|sqrt|pi|cdot|times)(?![A-Za-z]) )
-  | (?P<ignored> \\(?:left|right)(?![a-z])\.? | \\[bB]igg?[lrm]?(?![a-z]) | \\?[$€£¥₹`"“”\u200b✓✔✅\ufe0f] | \\[!()\[\]]
+  | (?P<ignored> \\(?:left|right)(?![a-z])\.? | \\[bB]igg?[lrm]?(?![a-z]) | \\?[$€£¥₹`"“”\u200b✓✔✅∎✨👉🎉🎯💡\ufe0f]
+        | \\[!()\[\]]
         | \\(?:displaystyle|textstyle|limits|rm|bf|it|[lL]arge|[hH]uge|small|checkmark|euro|pounds|textdollar)(?![a-z])
         | \\(?:begin|end)\{{(?:align|equation|gather|split)\w*\*?\}} | \\(?:text)?color\{{\w+\}} )
   | (?P<reals> \\math(?:bb|bf)\s?\{{?R\b\}}? )
