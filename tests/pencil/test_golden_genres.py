@@ -11,6 +11,7 @@ from stumper.pencil.board import read_puzzle
 from stumper.pencil.grid import members
 from stumper.pencil.hints import open_places
 from stumper.pencil.moves import move_for, place_name
+from stumper.pencil.puzzle import Puzzle
 from stumper.pencil.referee import Referee
 from stumper.pencil.solving import Search
 from tests.support.pencil import GOLDEN, example, oracle, random_puzzle, rows
@@ -29,7 +30,8 @@ def test_checker_and_solver_agree_on_every_filling_of_tiny_boards(genre):
     while tried < 8 or solvable < 3:
         if genre == "sudoku":
             p, solution = example(genre)
-            p = p.with_clues({cell: p.marks.value(solution, cell) + 1 for cell in rng.sample(p.grid.cells, 12)})
+            clues = {cell: p.marks.value(solution, cell) + 1 for cell in rng.sample(p.grid.cells, 12)}
+            p = Puzzle(p.genre, p.grid, {"clues": clues})
         else:
             p = random_puzzle(genre, *rng.choice([(2, 2), (3, 2), (2, 3), (3, 3), (4, 2), (2, 4)]), rng)
         choices = [[0, *(1 << fact for fact in members(place))] for place in open_places(p, 0, 0)]

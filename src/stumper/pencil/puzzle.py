@@ -93,9 +93,6 @@ class Puzzle:
         }
         return cls(genre, grid, given, flags)
 
-    def with_clues(self, clues: Mapping[int, Any]) -> "Puzzle":
-        return Puzzle(self.genre, self.grid, {**self.given, "clues": dict(clues)}, self.flags)
-
     def layer(self, name: str) -> dict[Any, Any]:
         return self.given.get(name, {})
 

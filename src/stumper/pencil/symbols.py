@@ -35,14 +35,6 @@ SQUARE = Look("S", shapes=outline(square(half=0.28)))
 TRIANGLE = Look("T", shapes=outline([(0, -0.3), (0.32, 0.26), (-0.32, 0.26)]))
 CROSS = Look("X", shapes=tuple(Stroke((-0.28, tilt), (0.28, -tilt), INK, 0.05) for tilt in (0.28, -0.28)))
 STAR = Look("*", shapes=(Polygon([_spoke(tip / 10, 0.16 if tip % 2 else 0.39) for tip in range(10)], INK),))
-MINE = Look(
-    "*",
-    shapes=(
-        *(Stroke(_spoke(spike / 8, 0.33), _spoke(spike / 8 + 0.5, 0.33), INK, 0.055) for spike in range(4)),
-        Disc(CENTRE, 0.24, INK),
-        Disc((-0.08, -0.08), 0.055, PAPER),
-    ),
-)
 TENT = Look(
     "A",
     shapes=(
