@@ -70,6 +70,42 @@ def test_matharena_calls_the_response_answer(saved):
     assert (record.response, record.answer, record.repeat, record.output_tokens) == ("So 70.", "70", 1, 12)
 
 
+def test_matharenas_none_is_no_answer(saved):
+    header = "problem_idx,model_name,idx_answer,parsed_answer,correct\n"
+    records = read_results(saved(header + "1,m,0,None,False\n1,m,1,7,False\n2,m,0,None,True\n"))
+    assert [(each.outcome, each.answer) for each in records] == [
+        ("no_answer", None),
+        ("wrong", "7"),
+        ("correct", "None"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ({"filtered_resps": ["[invalid]"], "exact_match": 0}, ("no_answer", None)),
+        ({"filtered_resps": [[each, "False"] for each in ("-9", "-8", "-1", "-2")], "acc": 0}, ("wrong", "2")),
+        (
+            {"filtered_resps": [[each, "False"] for each in ("-9", "-8", "-1", "-2")], "acc": 0, "acc_mutual_info": 0},
+            ("wrong", "1"),
+        ),
+    ],
+)
+def test_the_harness_answer_is_one_that_the_model_gave(saved, cells, expected):
+    [record] = read_results(saved(json.dumps({"doc_id": 0, "doc": {}, "resps": [["Hm"]]} | cells), "samples_t.jsonl"))
+    assert (record.outcome, record.answer) == expected
+
+
+def test_harness_runs_with_another_prompt_are_not_repeats(saved):
+    sample = {"doc_id": 0, "doc": {}, "resps": [], "filtered_resps": [], "acc": 1}
+    runs = [{}, {"chat_template": ""}, {"system_instruction": "Think."}, {"model_name": "n", "chat_template": "{{}}"}]
+    for day, run in enumerate(runs, 1):
+        saved(json.dumps({"model_name": "m"} | run), f"out/results_2025-01-0{day}T03-04-05.json")
+        folder = saved(json.dumps(sample), f"out/samples_arc_2025-01-0{day}T03-04-05.jsonl").parent
+    conditions = [each.condition for each in read_results(folder)]
+    assert conditions == ["plain", "chat_template=True", "system_instruction=Think.", "plain"]
+
+
 def test_harness_filters_are_conditions(saved):
     sample = {"doc_id": 0, "doc": {"question": "q"}, "target": "7", "resps": [["So 7"]], "filtered_resps": ["7"]}
     lines = [json.dumps({**sample, "filter": name, "exact_match": mark}) for name, mark in [("a", 0.0), ("b", 1.0)]]
@@ -147,6 +183,57 @@ def test_harness_runs_with_other_settings_are_not_repeats(saved):
         ("a", "num_fewshot=5", 1, None),
         ("a", "plain", 2, None),
     ]
+
+
+def inspect_log(*samples, plan=None, **spec):
+    spec = {"task": "t", "model": "m"} | spec
+    return json.dumps({"version": 2, "status": "success", "eval": spec, "plan": {"config": plan}, "samples": samples})
+
+
+RIGHT = {"id": 1, "scores": {"match": {"value": "C"}}}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "names"),
+    [
+        ({}, {"model_args": {"model_path": "step2", "device": "cpu"}}, ("m (model_path=step2)", "plain")),
+        ({"solver": "s"}, {"solver": "s", "solver_args_passed": {"n": 2}}, ("m", "solver=s,n=2")),
+        ({}, {"plan": {"temperature": 1}}, ("m", "temperature=1")),
+        ({}, {"plan": {"system_message": "Think."}}, ("m", "system_message=Think.")),
+        ({}, {"plan": {"top_k": 5}, "model_generate_config": {"top_k": 5}}, ("m (top_k=5)", "plain")),
+        ({}, {"plan": {"temperature": 1}, "task": "another"}, ("m", "plain")),
+    ],
+)
+def test_inspect_runs_that_differ_are_not_repeats(saved, first, second, names):
+    saved(inspect_log(RIGHT, **first), "logs/1.json")
+    _, record = read_results(saved(inspect_log(RIGHT, **second), "logs/2.json").parent)
+    assert (record.model, record.condition, record.repeat) == (*names, 1)
+
+
+def test_long_settings_that_begin_alike_stay_apart(saved):
+    for end in "abc":
+        long = {"model_path": "x" * 80 + end}
+        folder = saved(inspect_log(RIGHT, model_args=long, task_args_passed=long), f"logs/{end}.json").parent
+    records = list(read_results(folder))
+    assert len({each.model for each in records}) == len({each.condition for each in records}) == 3
+
+
+def test_an_invalidated_inspect_sample_is_not_scored(saved):
+    assert marks(saved(inspect_log(RIGHT | {"invalidation": {"author": "me"}}), "log.json")) == ["m t/1 1 error"]
+
+
+def test_an_inspect_log_beside_its_scored_copy_counts_once(saved):
+    saved(inspect_log(RIGHT | {"uuid": "x"}), "logs/run-scored.json")
+    assert marks(saved(inspect_log({"id": 1, "uuid": "x"}), "logs/run.json").parent) == ["m t/1 1 correct"]
+
+
+@pytest.mark.parametrize(
+    ("headline", "outcome"),
+    [(None, "correct"), ({"scorer": "gone"}, "correct"), ({"scorer": "parts", "score": "strict"}, "wrong")],
+)
+def test_inspects_headline_metric_decides(saved, headline, outcome):
+    sample = {"id": 1, "scores": RIGHT["scores"] | {"parts": {"value": {"score": 1, "strict": 0}}}}
+    assert marks(saved(inspect_log(sample, headline_metric=headline), "log.json")) == [f"m t/1 1 {outcome}"]
 
 
 def test_an_inspect_retry_adds_no_copies_and_another_effort_is_another_model(saved):

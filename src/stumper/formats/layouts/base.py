@@ -7,11 +7,24 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
+from stumper.core.digest import digest
 from stumper.core.item import Tag
 from stumper.core.verdict import OUTCOMES, Outcome
 from stumper.formats.cells import as_tag, folded, missing, number, truth, written
 from stumper.formats.rows import Row
 from stumper.formats.sources import Source
+
+WEIGHTS = (
+    "model_path",
+    "revision",
+    "subfolder",
+    "dtype",
+    "quantization",
+    "load_in_4bit",
+    "load_in_8bit",
+    "enable_thinking",
+)
+"""The arguments that make one name another model, such as a checkpoint's revision."""
 
 _NAMED = {folded(outcome): outcome for outcome in OUTCOMES}
 
@@ -22,20 +35,21 @@ class Repeats:
     def __init__(self) -> None:
         # A bit for each number in use.
         self._taken: dict[tuple[str, str, str], dict[str, int]] = defaultdict(dict)
-        self._attempts: set[str] = set()
+        self._scored: dict[str, bool] = {}
         self._settings: dict[str, Mapping[str, Any]] = {}
 
-    def is_copy(self, attempt: str) -> bool:
-        """Whether an attempt with this unique id has been read before."""
-        seen = attempt in self._attempts
-        self._attempts.add(attempt)
-        return seen
+    def is_copy(self, attempt: str, *, scored: bool) -> bool:
+        """Whether an attempt with this unique id has been read before. Its first score is news all the same."""
+        if attempt in self._scored and (self._scored[attempt] or not scored):
+            return True
+        self._scored[attempt] = scored
+        return False
 
     def changes(self, name: str, settings: Mapping[str, Any], place: str) -> str:
         """How a run's settings differ from those of the first run under that name. Such runs are no repeats."""
         first = self._settings.setdefault(name, settings)
         changed = (key for key in sorted({*first, *settings}) if first.get(key) != settings.get(key))
-        if said := ",".join(f"{key}={written(settings.get(key)) or 'default':.60}" for key in changed):
+        if said := ",".join(setting(key, written(settings.get(key)) or "default") for key in changed):
             logging.getLogger("stumper").warning("%s: this run of %s has %s, so it is kept apart.", place, name, said)
         return said
 
@@ -68,6 +82,12 @@ class Table:
 
     def has(self, *names: str) -> bool:
         return set(map(folded, names)) <= set(map(folded, self.columns))
+
+
+def setting(name: str, value: Any) -> str:
+    """`name=value`, short enough for a name. Two long values that begin alike stay apart."""
+    text = written(value)
+    return f"{name}={text}" if len(text) <= 60 else f"{name}={text:.53}…{digest(text):.6}"
 
 
 @lru_cache(maxsize=256)

@@ -12,7 +12,7 @@ from stumper.core.record import Record
 from stumper.core.verdict import Outcome
 from stumper.formats.cells import written
 from stumper.formats.containers.json_values import Scanner
-from stumper.formats.layouts.base import Repeats, outcome_of, tags_of
+from stumper.formats.layouts.base import WEIGHTS, Repeats, outcome_of, setting, tags_of
 from stumper.formats.rows import NotATable, Row
 from stumper.formats.sources import Source
 from stumper.formats.text import open_text
@@ -21,7 +21,17 @@ _JSON_LOG = re.compile(rb'\s*\{\s*"version":\s*\d+,\s*"status":\s*"\w+",\s*"eval
 _ARCHIVED_LOG = re.compile(rb"PK\x03\x04.{26}(_journal/|header\.json|samples/)", re.DOTALL)
 _GRADES: dict[str, Outcome] = {"C": "correct", "I": "wrong", "N": "no_answer"}
 _STOPS: dict[str, Outcome] = {"max_tokens": "truncated", "model_length": "truncated"}
-_SAMPLING = ("temperature", "top_p", "top_k", "max_tokens", "effort", "reasoning_effort", "reasoning_tokens")
+_SAMPLING = (
+    "temperature",
+    "top_p",
+    "top_k",
+    "max_tokens",
+    "effort",
+    "reasoning_effort",
+    "reasoning_tokens",
+    "reasoning_mode",
+    "verbosity",
+)
 
 
 def recognises(source: Source) -> bool:
@@ -33,13 +43,13 @@ def read(source: Source, repeats: Repeats) -> Iterator[Record]:
     parts = _archived(source) if source.head(2) == b"PK" else _whole(source)
     count = 0
     try:
-        spec = next(parts)["eval"]
-        config = spec.get("model_generate_config") or {}
-        model = repeats.model(str(spec["model"]), {key: config.get(key) for key in _SAMPLING}, source.name)
+        header = next(parts)
+        model, condition = _names(header, repeats, source.name)
         for count, sample in enumerate(parts, 1):  # noqa: B007
-            # The log of a retry holds the samples that had finished before it.
-            if not (sample.get("uuid") and sample.get("scores") and repeats.is_copy(sample["uuid"])):
-                yield _record(spec, model, Row(f"{source.name}, sample {sample['id']!s:.60}", sample), repeats)
+            # A retry's log holds the samples that had finished before it, and `inspect score` copies them all.
+            if not (sample.get("uuid") and repeats.is_copy(sample["uuid"], scored=bool(sample.get("scores")))):
+                row = Row(f"{source.name}, sample {sample['id']!s:.60}", sample)
+                yield _record(header["eval"], model, condition, row, repeats)
     except (StumperError, OSError):
         raise
     except Exception as error:  # A log of another shape, or whatever the zip and its codecs raise.
@@ -73,7 +83,25 @@ def _whole(source: Source) -> Iterator[Any]:
     yield from log.get("samples") or ()
 
 
-def _record(spec: dict[str, Any], model: str, row: Row, repeats: Repeats) -> Record:
+def _names(header: dict[str, Any], repeats: Repeats, place: str) -> tuple[str, str]:
+    """The run's model and condition. Runs of one task with other arguments or settings are other experiments."""
+    spec, planned = header["eval"], (header.get("plan") or {}).get("config") or {}
+    config, weights = spec.get("model_generate_config") or {}, spec.get("model_args") or {}
+    sampling = {key: config.get(key) for key in _SAMPLING}
+    model = repeats.model(str(spec["model"]), sampling | {key: weights.get(key) for key in WEIGHTS}, place)
+    arguments = [
+        ("solver", spec.get("solver")),
+        *(spec.get("solver_args_passed") or {}).items(),
+        *(spec.get("task_args_passed") or {}).items(),
+    ]
+    said = ",".join(setting(name, value) for name, value in arguments if value is not None)
+    # A task's own settings show only in the plan. They differ from task to task, so they cannot name the model.
+    own = {key: planned.get(key, config.get(key)) for key in (*_SAMPLING, "system_message")}
+    changes = repeats.changes(f"{model} on {spec['task']} {said}".strip(), own, place)
+    return model, ",".join(filter(None, [said, changes])) or "plain"
+
+
+def _record(spec: dict[str, Any], model: str, condition: str, row: Row, repeats: Repeats) -> Record:
     sample, task = row.cells, str(spec["task"])
     target, question = sample.get("target"), sample.get("input")
     item = Item(
@@ -83,15 +111,14 @@ def _record(spec: dict[str, Any], model: str, row: Row, repeats: Repeats) -> Rec
         options=tuple(sample.get("choices") or ()),
         tags={**tags_of(sample.get("metadata") or {}), "task": task},
     )
-    # Runs of one task with other arguments are other experiments.
-    arguments = {"solver": spec.get("solver"), **(spec.get("task_args_passed") or {})}
-    condition = ",".join(f"{name}={written(value):.60}" for name, value in arguments.items() if value is not None)
-    condition = condition or "plain"
     reply: dict[str, Any] = next(iter((sample.get("output") or {}).get("choices") or ()), {})
     scores = sample.get("scores") or ({"score": sample["score"]} if sample.get("score") else {})
-    declared = [scorer["name"] for scorer in spec.get("scorers") or ()]
-    main = next(iter([*declared, *scores]), "")
-    outcome = _outcome(scores[main]["value"], row, main) if main in scores else None
+    scorers = [*(scorer["name"] for scorer in spec.get("scorers") or ()), *scores]
+    headline = spec.get("headline_metric") or {}
+    main = headline["scorer"] if headline.get("scorer") in scorers else next(iter(scorers), "")
+    # The log's owner has thrown out an invalidated sample, and a retry runs it again.
+    stands = main in scores and not sample.get("invalidation")
+    outcome = _outcome(scores[main]["value"], headline.get("score"), row, main) if stands else None
     if outcome in ("wrong", "no_answer"):
         outcome = _STOPS.get(reply.get("stop_reason", ""), outcome)
     labels: dict[str, Tag] = tags_of({name: score["value"] for name, score in scores.items() if name != main})
@@ -100,7 +127,7 @@ def _record(spec: dict[str, Any], model: str, row: Row, repeats: Repeats) -> Rec
     return Record(
         item=item,
         model=model,
-        outcome=outcome or ("error" if sample.get("error") else "ungraded"),
+        outcome=outcome or ("error" if sample.get("error") or sample.get("invalidation") else "ungraded"),
         condition=condition,
         repeat=repeats.take(model, item.id, condition, row.count("epoch") or 1),
         answer=scores.get(main, {}).get("answer") or None,
@@ -112,9 +139,10 @@ def _record(spec: dict[str, Any], model: str, row: Row, repeats: Repeats) -> Rec
     )
 
 
-def _outcome(value: Any, row: Row, scorer: str) -> Outcome:
+def _outcome(value: Any, headline: str | None, row: Row, scorer: str) -> Outcome:
     if isinstance(value, dict) and value:
-        value = next((value[key] for key in ("correct", "is_correct", "accuracy", "score") if key in value), value)
+        keys = (headline, "correct", "is_correct", "accuracy", "score")
+        value = next((value[key] for key in keys if key in value), value)
     return _GRADES.get(written(value)) or outcome_of("0.5" if value == "P" else value, row, f"the score of {scorer}")
 
 

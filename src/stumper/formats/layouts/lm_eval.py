@@ -9,7 +9,7 @@ from typing import Any
 from stumper.core.item import Item
 from stumper.core.record import Record
 from stumper.formats.cells import number, written
-from stumper.formats.layouts.base import Table, outcome_of, required
+from stumper.formats.layouts.base import WEIGHTS, Table, outcome_of, required
 from stumper.formats.rows import NotATable, Row
 from stumper.formats.sources import Source
 from stumper.formats.text import read_text
@@ -17,8 +17,8 @@ from stumper.formats.text import read_text
 COLUMNS = ("doc_id", "doc", "resps", "filtered_resps")
 
 _NAME = re.compile(r"(?:samples_)?(.+?)(?:_(\d{4}-\d\d-\d\dT[\d.-]+))?")
+_NO_MATCH = "[invalid]"
 _METRICS = ("exact_match", "acc", "acc_norm", "math_verify", "em", "prompt_level_strict_acc", "pass@1", "pass_at_1")
-_WEIGHTS = ("revision", "subfolder", "dtype", "quantization", "load_in_4bit", "load_in_8bit", "enable_thinking")
 
 
 def recognises(table: Table) -> bool:
@@ -31,10 +31,11 @@ def read(table: Table) -> Iterator[Record]:
     task, date = named.groups() if named else ("task", None)
     summary, place = _summary(table.source, date), table.source.name
     model = _model(table.source, summary)
-    shots = ""
+    shots = prompting = ""
     if summary:
         model = table.repeats.model(model, _settings(summary), place)
         shots = table.repeats.changes(task, {"num_fewshot": _table(summary.get("n-shot")).get(task)}, place)
+        prompting = table.repeats.changes(f"{model} on {task}", _prompting(summary), place)
     for row in table.rows:
         metric, *others = _metrics(row)
         item = Item(
@@ -43,15 +44,18 @@ def read(table: Table) -> Iterator[Record]:
             gold=row.text("target"),
             tags={"task": task},
         )
-        condition = ",".join(part for part in (row.text("filter"), shots) if part and part != "none") or "plain"
+        condition = (
+            ",".join(part for part in (row.text("filter"), shots, prompting) if part and part != "none") or "plain"
+        )
         answer, response = _answer(row, metric)
+        outcome = outcome_of(row.cells[metric], row, metric)
         yield Record(
             item=item,
             model=model,
-            outcome=outcome_of(row.cells[metric], row, metric),
+            outcome="no_answer" if outcome == "wrong" and answer == _NO_MATCH else outcome,
             condition=condition,
             repeat=table.repeats.take(model, item.id, condition),
-            answer=answer,
+            answer=None if answer == _NO_MATCH else answer,
             response=response,
             labels={name: value for name in others if (value := number(row.cells[name])) is not None},
         )
@@ -76,7 +80,16 @@ def _settings(summary: dict[str, Any]) -> dict[str, Any]:
     """What makes one name another model, such as a checkpoint's revision."""
     config = _table(summary.get("config"))
     arguments = _table(config.get("model_args"))
-    return {key: arguments.get(key) for key in _WEIGHTS} | _table(config.get("gen_kwargs"))
+    return {key: arguments.get(key) for key in WEIGHTS} | _table(config.get("gen_kwargs"))
+
+
+def _prompting(summary: dict[str, Any]) -> dict[str, Any]:
+    """A template that a server applies is written as an empty one."""
+    return {
+        "chat_template": summary.get("chat_template") is not None,
+        "fewshot_as_multiturn": bool(summary.get("fewshot_as_multiturn")),
+        "system_instruction": summary.get("system_instruction"),
+    }
 
 
 def _table(given: Any) -> dict[str, Any]:
@@ -103,11 +116,13 @@ def _answer(row: Row, metric: str) -> tuple[str | None, str | None]:
     """The filtered text and the whole text, or for multiple choice the index of the likeliest option."""
     match row.cells.get("filtered_resps"), row.cells.get("resps"):
         case [str() as answer], [[str() as response, *_]]:
-            return None if answer == "[invalid]" else answer.strip(), response
+            return answer.strip(), response
         case [[_, _], [_, _], *_] as options, _ if metric != "acc_norm":  # That one weighs options by their length.
             likelihoods = [
                 value for each in options if isinstance(each, list) and (value := number(each[0])) is not None
             ]
             if len(likelihoods) == len(options):
+                if "acc_mutual_info" in row.cells:  # Each option is then scored again, without the question.
+                    del likelihoods[len(options) // 2 :]
                 return str(likelihoods.index(max(likelihoods))), None
     return None, None

@@ -1,6 +1,7 @@
 """MathArena's outputs: a long table in which `answer` is the whole response."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from stumper.core.record import Record
 from stumper.formats.layouts import long
@@ -22,4 +23,7 @@ def recognises(table: Table) -> bool:
 
 
 def read(table: Table) -> Iterator[Record]:
-    return long.read(table, _ALIASES)
+    for record in long.read(table, _ALIASES):
+        # Its parser writes this word when it finds no answer, and such attempts do not agree with each other.
+        is_blank = record.answer == "None" and record.outcome == "wrong"
+        yield replace(record, outcome="no_answer", answer=None) if is_blank else record
