@@ -1,6 +1,9 @@
 import pytest
 
 from stumper import InputError, Model, accuracy, estimate, export, load_results, merge, run
+from stumper.core.call import Message, Reply, Usage
+from stumper.study.lane import Lane
+from stumper.study.progress import Watcher
 from tests.support.loopback import Answer, Fault, Loopback
 from tests.support.studies import DOLLAR_A_THOUSAND, adder, served, sums
 
@@ -76,3 +79,15 @@ def test_shards_split_the_budget():
         study = sums(paid(server), count=100, budget_usd=4)
         merge([run(study, shard=f"{part}/2").database for part in (1, 2)], "all.db")
     assert 3.3 < load_results("all.db").spend.usd <= 4
+
+
+def test_a_reply_is_charged_at_the_tier_that_served_it(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "dummy")
+
+    def cost(asked, tier):
+        model = Model(id="openai:gpt-5", base_url="http://127.0.0.1:9/v1", extra_body={"service_tier": asked})
+        extra = {"service_tier": tier} if tier else {}
+        reply = Reply(message=Message("assistant", "4"), stop="finished", usage=Usage(1000, 1000), extra=extra)
+        return Lane(model, sums(model), Watcher(False)).cost(reply)
+
+    assert cost("priority", "default") == cost("default", None) < cost("priority", None) == cost("auto", "priority")

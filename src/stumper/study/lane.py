@@ -9,7 +9,7 @@ from dataclasses import replace
 from stumper.core.call import CallError, Reply, Request
 from stumper.core.errors import InputError
 from stumper.core.model import Model
-from stumper.providers.prices import find_pricing
+from stumper.providers.prices import Pricing, find_pricing
 from stumper.providers.registry import provider_for
 from stumper.study.agents.costs import check_limits
 from stumper.study.budget import most_input_tokens
@@ -31,6 +31,7 @@ class Lane:
             self._check_budget(study)
         except InputError as error:
             raise InputError(f"model {model.name!r}: {error}") from None
+        self._pricings = {(model.batch, ""): self.pricing}
         self._width = model.concurrency or self.provider.concurrency or study.concurrency
         self.slots = asyncio.Semaphore(self._width)
         self.failure: str | None = None
@@ -98,10 +99,16 @@ class Lane:
             return None if result.billed else 0.0
         if result.cost_usd is not None:
             return result.cost_usd
-        # A batch can be collected after the study has stopped asking for batches.
-        if pricing := self.pricing if batched == self.model.batch else find_pricing(replace(self.model, batch=batched)):
+        if pricing := self._pricing_as_served(batched, "" if batched else str(result.extra.get("service_tier", ""))):
             return pricing.cost(result.usage) if result.usage else None
         return None if self.provider.paid else 0.0
+
+    def _pricing_as_served(self, batched: bool, tier: str) -> Pricing | None:
+        """A vendor may serve another tier than was asked for, and a batch may outlive the setting that sent it."""
+        if (batched, tier) not in self._pricings:
+            body = {**self.model.extra_body, "service_tier": tier} if tier else self.model.extra_body
+            self._pricings[batched, tier] = find_pricing(replace(self.model, batch=batched, extra_body=body))
+        return self._pricings[batched, tier]
 
     async def sleep(self, seconds: float, until: asyncio.Event | None = None) -> None:
         """Cut short when the lane closes."""
