@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from stumper.families.readings import Reading, is_correction
 
+ROW = re.compile(r"(?:[^\n\\]++|\\(?!\\))++(?:\\\\)?")
+"""A line, or a row of a LaTeX array."""
+
 _SUPPOSING = re.compile(
     r"\b(?:if|suppos\w+|assum\w+|says?|said|saying|claim\w*|calls|not true that|whether|unless|try(?:ing)?|that would"
     r"|statement(?= that| is\b(?! true| false)|:)|case \d+|other case)\b"
@@ -15,9 +18,10 @@ _SUPPOSING = re.compile(
 _JUDGED = re.compile(r"[^\w\n]{0,9}(?:(?:which )?is|→|->) +(?:false|untrue|a lie)\b", re.I)
 _ANOTHER_ANSWER = re.compile(r"final answer|answer is|^\W*answer\b|\b(?:alternatively|maybe|perhaps)\b", re.I | re.M)
 _CHECKING = re.compile(r"\b(?:check|verif)[^\n.:]*:\W*$", re.I)
+_DEAD_END = re.compile(r"(?:[^\n]|\n(?!\r?\n)){0,300}?(?<!no )(?<!any )(?<!without )\bcontradiction\b", re.I)
 _NEW_THOUGHT = re.compile(
     r"\b(?:so|thus|therefore|hence|then|answer|solution|final|contradiction|conclusion|summary|check|verif\w+|wait"
-    r"|actually|instead|correction|because|since)\b",
+    r"|actually|instead|correction|because|since|reasoning|explanation|derivation|proof|why)\b",
     re.I,
 )
 
@@ -39,8 +43,12 @@ def whole_answers(text: str, claims: Iterable[Claim], keys: Sequence[str]) -> li
             readings.append(reading)
     after = [claim for claim in asserted if not readings or claim.start >= readings[-1].end]
     if scattered := _last_whole(after, keys):
-        # Checking an answer mentions every part in passing, so only a correction overrules a list.
-        if not readings or _corrects(text, readings[-1], scattered.start):
+        # Checking an answer mentions every part in passing, so a list stands unless it is corrected or refuted.
+        if (
+            not readings
+            or _corrects(text, readings[-1], scattered.start)
+            or _DEAD_END.match(text, readings[-1].end, scattered.start)
+        ):
             readings.append(scattered)
     elif readings and (parts := readings[-1].parts):
         given = dict(zip(keys, parts, strict=True))
@@ -96,11 +104,11 @@ def _last_whole(claims: list[Claim], keys: Sequence[str]) -> Reading | None:
 def under_headings(text: str, heading: re.Pattern[str]) -> Iterator[tuple[int, int, str, str]]:
     """The cells of tables that have two or more headings of this kind: each one's row, heading and content."""
     headings: dict[int, str] = {}
-    for line in re.finditer(r"[^\n]+", text):
+    for line in ROW.finditer(text):
         if not re.search(r"\w", line[0]):
             continue
         ruled = re.search(r"[|&\t]", line[0])
-        cells = [cell.strip(" \\\r") for cell in re.split(r"[|&\t]" if ruled else r"[ ,]+", line[0].strip(" \r"))]
+        cells = [cell.strip(" \\\r{}") for cell in re.split(r"[|&\t]" if ruled else r"[ ,]+", line[0].strip(" \r"))]
         found = {place: cell for place, cell in enumerate(cells) if heading.fullmatch(cell)}
         if len(set(found.values())) == len(found) > 1 and len(found) >= sum(map(bool, cells)) - 1:
             headings = found

@@ -13,7 +13,8 @@ LONGEST = 200_000
 """How many characters at the end of a response are read."""
 
 _MARKUP = re.compile(
-    r"\\(?:begin|end)\{\w+\*?\}(?:\{[|lcr ]*\})?|(?<!\\)\\(?!to\b|mapsto|rightarrow)[A-Za-z]+|[*`$\"“”]"
+    r"\\(?:begin|end)\{\w+\*?\}(?:\{[|lcr ]*\})?"
+    r"|(?:(?<!\\)|(?<=\\\\))\\(?!to\b|mapsto|rightarrow)[A-Za-z]+|[*`$\"“”]"
     r"|(?<=\\\\)\[[\d.]{1,4} ?(?:pt|mm|em|ex)\]|(?<!\\)\\[,;:!]"
 )
 _UNEQUAL = re.compile(r"\\(?:neq?|[lg]eq?|[lg]t|not)\b|[=<>]\u0338")
@@ -81,7 +82,7 @@ def decide(
         return Verdict("ambiguous", "several_answers", span=span)
     if last.parts is None or _hedged(text, last, [each for each in readings if each.end <= last.start]):
         return Verdict("ambiguous", "hedge", span=span)
-    if marks and marks[-1][0] >= last.end and not response.cut_off and _attempts(text[slice(*marks[-1])], spell(gold)):
+    if marks and marks[-1][0] >= last.end and not response.cut_off and _attempts(_block(text, marks[-1]), spell(gold)):
         return Verdict("ambiguous", "unreadable_final_answer", span=span, review="the marked answer is not whole")
     right = sum(given == wanted for given, wanted in zip(last.parts, gold, strict=True))
     return Verdict(
@@ -100,6 +101,13 @@ def blank(match: re.Match[str]) -> str:
 
 def is_correction(text: str) -> bool:
     return bool(_CORRECTION.search(text))
+
+
+def offers_choice(between: str) -> bool:
+    """Whether the words between two answers put them side by side."""
+    words = re.findall("[A-Za-z]+", between)
+    dropped = is_correction(between) or _REJECTED.match(between) or _DISOWNED.match(between)
+    return len(words) <= 30 and bool(_ALTERNATIVE.search(between)) and not dropped
 
 
 def _without_echo(text: str, question: str) -> str:
@@ -128,9 +136,15 @@ def _hedged(text: str, last: Reading, earlier: list[Reading]) -> bool:
         return False
     if _OR_BEFORE.search(text[max(0, last.start - 8) : last.start]):
         return True
-    between = text[earlier[-1].end : last.start] if earlier else ""
-    words = re.findall("[A-Za-z]+", between)
-    return len(words) <= 30 and bool(_ALTERNATIVE.search(between)) and not is_correction(between)
+    return bool(earlier) and offers_choice(text[earlier[-1].end : last.start])
+
+
+def _block(text: str, mark: tuple[int, int]) -> str:
+    """What a mark holds. Under a heading that is a whole paragraph, though the span may stop at its first line."""
+    start, end = mark
+    if re.search(r"\n\W*$", text[max(0, start - 20) : start]):
+        return text[start:end] + re.split(r"\n\r?\n", text[end:], maxsplit=1)[0]
+    return text[start:end]
 
 
 def _attempts(text: str, gold: str) -> bool:

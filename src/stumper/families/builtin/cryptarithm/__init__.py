@@ -55,4 +55,4 @@ FAMILY = Family(
     settings=Settings,
     make=make,
 )
-CHECKER = Checker("cryptarithm", 1, check)
+CHECKER = Checker("cryptarithm", 2, check)

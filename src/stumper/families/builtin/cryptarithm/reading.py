@@ -7,7 +7,8 @@ from stumper.families.claims import Claim, under_headings, whole_answers
 from stumper.families.readings import Reading, blank
 
 _LINK = (
-    r"(?:[ \t:=|&→↦'{}\\~–]|(?<=[-=])>|(?<![=:] )-|is\b|must be\b|equals\b|stands for\b|to\b|mapsto|rightarrow){1,16}"
+    r"(?:[ \t:=|&→↦'{}\\~–]|(?<=[-=])>|(?<![=:] )-"
+    r"|(?:is|must be|should be|equals|stands for|to)\b|mapsto|rightarrow){1,16}"
 )
 _NOT_AFTER_A_SIGN = r"(?<![\w+×/-])(?<![+×/] )(?<!\w - )"
 _NOT_BEFORE_A_SIGN = r"(?!\w|\.\d| ?[+×] ?\w| - \w+\b(?! ?[=:]))"

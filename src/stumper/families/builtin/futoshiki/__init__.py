@@ -68,4 +68,4 @@ FAMILY = Family(
     settings=Settings,
     make=make,
 )
-CHECKER = Checker("futoshiki", 1, check)
+CHECKER = Checker("futoshiki", 2, check)

@@ -35,6 +35,8 @@ def read_squares(text: str, size: int) -> list[Reading]:
             continue
         for first in range(0, len(rows), size):
             square = rows[first : first + size]
+            if all(row.values == counting for row in square):
+                continue  # A check that each row holds every number.
             start, end = square[0].start, square[-1].end
             if sorted(row.label or 0 for row in square) == list(counting):
                 square.sort(key=lambda row: row.label or 0)

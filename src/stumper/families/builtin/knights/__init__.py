@@ -95,4 +95,4 @@ FAMILY = Family(
     make=make,
     forms=FORMS,
 )
-CHECKER = Checker("knights", 1, check)
+CHECKER = Checker("knights", 2, check)

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from stumper.families.claims import Claim, under_headings, whole_answers
+from stumper.families.claims import ROW, Claim, under_headings, whole_answers
 from stumper.families.readings import Reading, blank
 
 _ROLE = r"(?:knight|knave|liar|truth[- ]?teller)s?\b"
-_FILLER = r"(?:is|are|be|must|both|all|also|a|the|only|not|indeed|therefore|to|rightarrow|mapsto)\b"
+_FILLER = r"(?:is|are|be|must|should|both|all|also|a|the|only|not|indeed|therefore|to|rightarrow|mapsto)\b"
 _LINK = rf"(?:[ \t:=|&>(→⇒–—'\\{{}}~-]|{_FILLER}){{0,40}}?"
 _FIELD = r"[\s,:{']{1,40}(?:role|type|kind|identity|status)[ :']{1,8}"
 _REST = (
     r"(?:every(?:one|body)(?: else)?|all(?: the)? others|the (?:rest|others|(?:other|remaining)(?: \w+){1,2})"
     r"|all(?: of them| \w+)?|both)"
 )
+_DOUBT = re.compile(r"(?:or|not|maybe|perhaps|possibly|unsure|unknown|undetermined)\b|\?", re.I)
 _ONLY = re.compile(r"\bonly $", re.I)
 
 
@@ -41,7 +42,15 @@ def _claims(text: str, names: Sequence[str]) -> Iterator[Claim]:
         else:
             continue
         tabled.add(start)
-    text = re.sub(r"[^\n]+", lambda line: blank(line) if line.start() in tabled else line[0], text)
+    # A person's row may hold their statement too, before their role or after it.
+    for row in ROW.finditer(text):
+        cells = [cell for each in row[0].split("|") if (cell := " ".join(re.findall(r"[\w?]+", each)))]
+        who, given = list(filter(name.fullmatch, cells)), list(filter(role.fullmatch, cells))
+        sure = len(given) == 1 and not any(map(_DOUBT.match, cells))
+        if len(cells) > 2 and who == cells[:1] and sure and row.start() not in tabled:
+            claim(*row.span(), who[0], given[0])
+            tabled.add(row.start())
+    text = ROW.sub(lambda row: blank(row) if row.start() in tabled else row[0], text)
 
     group = rf"{name.pattern}(?:(?:[ ,&]|and\b){{1,8}}{name.pattern}){{0,60}}"
 

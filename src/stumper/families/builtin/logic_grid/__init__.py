@@ -107,4 +107,4 @@ FAMILY = Family(
     make=make,
     forms=FORMS,
 )
-CHECKER = Checker("logic-grid", 1, check)
+CHECKER = Checker("logic-grid", 2, check)

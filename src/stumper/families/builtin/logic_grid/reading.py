@@ -19,7 +19,8 @@ _CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "n
 _PLACE = r"(?:house|cabin|tent|room|position|\bh(?=\d))"
 _WORD = re.compile(
     rf"{_PLACE}[ _#:=]{{0,6}}(?:number[ :]{{0,6}})?(?P<after>\d+|{'|'.join(_CARDINALS)})\b"
-    rf"|(?P<before>\d+(?:st|nd|rd|th)|{'|'.join(_ORDINALS)}|last) {_PLACE}|(?:clue|step)s? ?\d+|[^\W_]+",
+    rf"|(?P<before>\d+(?:st|nd|rd|th)|{'|'.join(_ORDINALS)}|last) {_PLACE}"
+    rf"|{_PLACE}s 1 ?(?:[-–]|to) ?\d+|(?:clue|step)s? ?\d+|[^\W_]+",
     re.I,
 )
 _REASONING = re.compile(r"\b(?:not|if|cannot|next to|left of|right of|between|suppose|assume)\b|n't", re.I)
