@@ -21,6 +21,8 @@ GRADING_BUDGET = 100_000
 _PLACE = re.compile(r"r\d+,? ?c\d|\( *\d+ *, *\d+ *\)", re.IGNORECASE)
 _UNKNOWN_MOVE = re.compile(r"[a-z]+(?:[ -]r\d+c\d+)+", re.IGNORECASE)
 _BULLET = re.compile(r"(?:[-*•]|\d+[.)])\s+")
+_WRAPPED_PATH = re.compile(r"(?<=\d)(?: ?-[ \t\r]*\n[ \t]*|[ \t\r]*\n[ \t]*-)(?=r\d+c\d)", re.IGNORECASE)
+_AND = re.compile(r"(?<=\d),? and (?=r\d+c\d)", re.IGNORECASE)
 _WRAPPING = " \t\r`*\"',[]$"
 
 Answer = list[str] | int | Refusal
@@ -69,6 +71,7 @@ def _moves(p: Puzzle, text: str) -> list[str]:
     """The lines that set out to be moves. Headings and remarks between them are passed over."""
     starts = "|".join(verbs(p))
     move = re.compile(rf"({starts})\b", re.IGNORECASE)
+    text = _AND.sub(" ", _WRAPPED_PATH.sub("-", re.sub("[\u2010\u2011\u2212]", "-", text)))
     found: list[str] = []
     for part in re.split(rf"[;\n]|,[ \"']*(?=(?:{starts}) )|[\"'], ?[\"']", text):
         part = part.strip(_WRAPPING)

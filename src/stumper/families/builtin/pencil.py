@@ -5,6 +5,7 @@ import re
 from stumper.core.errors import InputError
 from stumper.core.item import Item
 from stumper.core.verdict import Checker, Response, Verdict
+from stumper.families.readings import offers_choice
 from stumper.grading import marked, visible
 from stumper.pencil.moves import Refusal
 from stumper.pencil.puzzle import Puzzle
@@ -16,6 +17,8 @@ _TAGGED = re.compile(r"<answer>((?:(?!<answer>).)*?)</answer>", re.DOTALL | re.I
 _MARKER = re.compile(
     r"<answer>|final answer(?: is)?[*_]*:?[*_]*|^[#* ]*answer[*_]*:[*_]*", re.IGNORECASE | re.MULTILINE
 )
+_POINTER = re.compile(r"[\s.…`(]*(?:and|[a-z ]*\babove)?[\s.`)]*", re.IGNORECASE)
+"""What a tag holds when it only quotes the question, or points to the answer."""
 _FENCED = re.compile(r"```.*?```", re.DOTALL)
 _PARAGRAPH = re.compile(r"(?:^[^\n]*[^\s:][ \t\r]*(?:\n|\Z))+", re.MULTILINE)
 
@@ -52,6 +55,32 @@ def _marked(p: Puzzle, text: str, start: int) -> tuple[Found, bool]:
     return found + later or _answers(p, text, [span for span in marked(text) if span[0] >= start]), not later
 
 
+def _unmarked(p: Puzzle, url: str, text: str, start: int) -> Found:
+    fenced = _blocks(p, text, start, len(text), _FENCED)
+    loose = _blocks(p, text, fenced[-1][0][1] if fenced else start, len(text), _PARAGRAPH)
+    # After a code block, a remark may name a move. Only a finished grid takes the block's place.
+    found = fenced + [(span, answer) for span, answer in loose if not fenced or isinstance(answer, int)]
+    # Moves that are spread over several paragraphs are one answer, if together they solve the puzzle.
+    for span, whole in _answers(p, text, [(start, len(text))]):
+        found = [(span, whole)] if not found or replay(url, whole)["status"] == "solved" else found
+    return found
+
+
+def _agree(url: str, found: Found) -> bool:
+    """Whether these are one answer, as moves and a grid are if both solve the puzzle."""
+    if all(answer == found[0][1] for _, answer in found):
+        return True
+    played = (replay(url, answer) for _, answer in found)
+    return all(each["status"] == "solved" and not each["refusal"] for each in played)
+
+
+def _hedged(url: str, text: str, found: Found) -> bool:
+    if len(found) < 2:
+        return False
+    ((_, end), _), ((start, _), _) = found[-2:]
+    return offers_choice(text[end:start].removeprefix("</answer>")) and not _agree(url, found[-2:])
+
+
 def check(item: Item, response: Response) -> Verdict:
     try:
         p = puzzle_at(url := str(item.data.get("url", "")))
@@ -61,15 +90,16 @@ def check(item: Item, response: Response) -> Verdict:
     start = max(len(text) - MAX_TEXT, 0)
     found, closed = _marked(p, text, start)
     if not (found or response.strict or response.cut_off):
-        found = _blocks(p, text, start, len(text), _FENCED) or _blocks(p, text, start, len(text), _PARAGRAPH)
-        # Moves that are spread over several paragraphs are one answer, if together they solve the puzzle.
-        for span, whole in _answers(p, text, [(start, len(text))]):
-            found = [(span, whole)] if not found or replay(url, whole)["status"] == "solved" else found
+        found = _unmarked(p, url, text, start)
     if not found:
         return Verdict("truncated", "cut-off") if response.cut_off else Verdict("no_answer", "no-moves-or-grid")
-    if response.strict and any(answer != found[0][1] for _, answer in found[1:]):
+    if (response.strict and not _agree(url, found)) or _hedged(url, text, found):
         return Verdict("ambiguous", "several-answers")
     span, answer = found[-1]
+    # A draft does not stand in for a later tag that holds no answer.
+    for tag in _TAGGED.finditer(text, span[1]):
+        if not _POINTER.fullmatch(tag[1][:200]):
+            return Verdict("ambiguous", "unreadable-answer", span=tag.span(1), review="the last tag holds no answer")
     details, written = replay(url, answer), text[span[0] : span[1]].strip()
     solved = details["status"] == "solved"
     if solved and not details["refusal"]:
@@ -83,4 +113,4 @@ def check(item: Item, response: Response) -> Verdict:
     return Verdict("wrong", details["status"], written, span, details=details)
 
 
-CHECKER = Checker("pencil", 1, check)
+CHECKER = Checker("pencil", 2, check)

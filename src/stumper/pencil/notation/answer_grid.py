@@ -18,7 +18,10 @@ from stumper.pencil.puzzle import Puzzle, walls_between
 JUNCTIONS = ".╵╷│╴┘┐┤╶└┌├─┴┬┼"
 """By the directions that they join, a bit for each."""
 _RULING = re.compile(r"[\s+|:=-]*|[\s|]*(c\d+[\s|]*)+", re.IGNORECASE)
-_LABEL = re.compile(r"^[\s|]*r\d+\b:?", re.IGNORECASE)
+_LABEL = re.compile(r"^[\s|]*r(?:ow ?)?\d+\b:?", re.IGNORECASE)
+_LATEX = re.compile(r"\\(?:begin|end)\{\w+\}(?:\{[|lcr ]*\})?|\\(?:hline|boxed|text\w*|math\w+|[\[\]])|[{}$]")
+_MARKDOWN = re.compile(r"`|\\(?=[*#_])|(?<![^\s|])\*\*(\w+:?)\*\*(?![^\s|])")
+_ROW_END = re.compile(r"<br ?/?>|;|\\n")
 _ALIKE = str.maketrans("■█⬛□⬜·╭╮╰╯╱╲★↑↓←→", "###...┌┐└┘/\\*^v<>")
 
 
@@ -81,13 +84,23 @@ def read_grid(p: Puzzle, text: str) -> int | None:
         return drawn
     lattice = bool(layer and layer.kind == "lattice")
     width, height = p.grid.width + lattice, p.grid.height + lattice
-    rows = [_row(_LABEL.sub("", line), width) for line in text.splitlines() if not _RULING.fullmatch(line)]
+    rows = [_row(_LABEL.sub("", line), width) for line in _lines(text, height) if not _RULING.fullmatch(line)]
     if len(rows) != height or any(len(row) != width for row in rows):
         return None
     tokens = dict(zip(p.grid.corners if lattice else p.grid.cells, (each for row in rows for each in row), strict=True))
     if layer and layer.kind == "border":
         return _read_regions(p, tokens)
     return _read_bridges(p, tokens) if layer and layer.bridges else _read_cells(p, tokens)
+
+
+def _lines(text: str, height: int) -> list[str]:
+    """A grid's lines without their LaTeX or Markdown, however they are parted."""
+    text = text.replace("&lt;", "<").replace("&gt;", ">")
+    if "\\begin{" in text:
+        text = _LATEX.sub("", text.replace("\\\\", "\n")).replace("&", " ")
+    text = _ROW_END.sub("\n", _MARKDOWN.sub(r"\1", text))
+    on_one_line = height > 1 and "\n" not in text.strip()
+    return text.split("/") if on_one_line else text.splitlines()
 
 
 def _without_footnotes(p: Puzzle, text: str) -> str:
