@@ -25,6 +25,14 @@ _DECOMPOSED = pattern("[=<>≤≥∈≡]\u0338|A\u030a|[\u2126\u212a\u212b]")
 _STYLED = pattern("[\U0001d400-\U0001d7ff]")
 """Mathematical bold and italic letters, as pasted from a PDF."""
 _DISPLAY_CODE = pattern(r"\x1b\[[\d;]{0,20}m|&nbsp;")
+_ABOVE_THE_RULE = pattern(
+    r"^(?: {0,40}+\d[\d,. ]{0,80}+\n){1,12} {0,40}+[-+−×x*] {0,40}+\d[\d,. ]{0,80}+\n {0,40}+[-_]{3,80}+(?= *\n *\d)",
+    re.M,
+)
+"""The working of a sum that is set out in columns."""
+_COLUMNS_IN_LATEX = pattern(
+    r"\\begin\{array\}\{[rcl]\}(?:[\d\s,.+-]|\\[\\,;]|\\times){1,600}+\\hline\s*+(-?\d[\d,.]*+)[\s\\]{0,20}\\end\{array\}"
+)
 _STRUCK_OUT = pattern(r"(?<![^\s*])~~[^\s~](?:[^~\n]{0,200}[^\s~])?~~")
 _NOISE = pattern(r"<(?:<[^<>\n]{1,200}+>>|\|(?!\w+_box)\w{1,30}+\|>|｜[^｜]{1,30}+｜>|/?(?:b|strong|em|i|p|br|u) ?/?>)")
 _FENCE = pattern(r"```+[ \t]*([\w+#-]*)(.*?)(?:```+|\Z)|\[asy\].*?(?:\[/asy\]|\Z)", re.S)
@@ -75,13 +83,17 @@ def opens_thinking(prompt: str) -> bool:
 
 
 def without_noise(text: str) -> str:
-    """Without odd spaces, colour codes, struck-out text, a chat template's tokens, later turns and GSM8K's notes."""
+    """Without odd spellings, working that is no answer, a chat template's tokens and later turns."""
     if not text.isascii():
         text = _CYRILLIC_SIGN.sub(lambda sign: _AS_LATIN[sign[0]], _ODD_SPACE.sub(" ", text))
         text = _STYLED.sub(lambda letter: normalize("NFKC", letter[0]), text)
         text = _DECOMPOSED.sub(lambda sign: normalize("NFC", sign[0]).ljust(len(sign[0]), "\u200b"), text)
     if "\x1b" in text or ("&" in text and "&nbsp;" in text):
         text = _DISPLAY_CODE.sub(_spaces, text)
+    if "---" in text or "___" in text:
+        text = _ABOVE_THE_RULE.sub(_spaces, text)
+    if "\\hline" in text:
+        text = _COLUMNS_IN_LATEX.sub(_only_the_total, text)
     if "~~" in text:
         text = _STRUCK_OUT.sub(_spaces, text)
     if "<" not in text or ">" not in text:
@@ -90,6 +102,10 @@ def without_noise(text: str) -> str:
     if turn and text[: turn.start()].strip():
         text = text[: turn.start()]
     return _NOISE.sub(_spaces, text)
+
+
+def _only_the_total(found: re.Match[str]) -> str:
+    return found[1].rjust(found.end(1) - found.start()).ljust(len(found[0]))
 
 
 def _spaces(found: re.Match[str]) -> str:

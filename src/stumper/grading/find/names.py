@@ -27,6 +27,11 @@ _PREDICATE = pattern(
 )
 _ASKS_IF_POSSIBLE = pattern(r"Can |Is it possible")
 _LACKS = pattern(r"\**: no\b(?! [a-z])|(?:(?:,| and|, and) [A-Z]\w+){0,20} (?:do(?:es)?(?: not|n['’]t)|never)\b")
+_FALLS_SHORT = pattern(
+    r"(?:\*\*)?(?:(?:,| and|, and) [A-Z]\w+){0,20}[*,)]{0,4} (?:each |all |both |also )?"
+    r"(?:(?:is|are) (?:missing|stuck|ruled out|eliminated)|lacks?|fails?|gets? stuck|can(?:not|['’]t))\b"
+)
+_ASKS_WHO_FALLS_SHORT = pattern(r"miss|stuck|ruled|eliminat|lack|fail|cannot")
 _EMPHASIS = pattern(r"\*\*([^*\n]{1,300}[^*\n:])\*\*(?!:)")
 _COPULA = pattern(r"(?:\b(?:is|are|was|be)\b:?|:)\s+|：")
 _EXPLANATION = pattern(r",? (?:because|since|as it|which)\b| \((?=[a-z])| [—–] ")
@@ -62,9 +67,16 @@ class Candidates(Reader):
             if len(self.by_spelling) == 2 and text.endswith("is not ", start, name.start()):  # Then it is the other.
                 other = next(each for each in self.by_spelling.values() if each != value)
                 found.append(Mention(name.start() - 4, name.end(), other))
-            elif not _LACKS.match(text, name.end(), end) or _NEGATION.search(self.ask):
+            elif not self.is_passed_over(text, name.end(), end):
                 found.append(Mention(*name.span(), value, _is_incidental(text, name)))
         return found
+
+    def is_passed_over(self, text: str, after: int, end: int) -> bool:
+        """Whether the words after a name count it out, as in "Mei lacks one", unless that is what is asked."""
+        if _LACKS.match(text, after, end):
+            return not _NEGATION.search(self.ask)
+        is_about_failing = not self.ask or _NEGATION.search(self.ask) or _ASKS_WHO_FALLS_SHORT.search(self.ask)
+        return bool(_FALLS_SHORT.match(text, after, end)) and not is_about_failing
 
     def is_echo(self, mention: Mention) -> bool:
         named = set(self.pattern.findall(self.ask))

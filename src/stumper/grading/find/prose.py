@@ -55,7 +55,7 @@ _BARE_SEQUEL = pattern(
 )
 _GIVES_UP = pattern(
     r"(?:can(?:not|['’]t| not)|unable to|not (?:possible|able) to|impossible to|no way to) (?:\w+ly )?(?:be )?"
-    r"(?:determin|tell|settle|say|decide|answer|solve|provide|give|calculat|know|choose|find the)|"
+    r"(?:determin|tell|settle|say|decide|answer|solve|provide|give|calculat|know|choose|find the|finish)|"
     r"(?:not|n['’]t)(?: have| provide| give)? (?:enough|sufficient) information|insufficient (?:information|data)|"
     r"i (?:don['’]t|do not) know|i give up|answer is none of the"
 )

@@ -52,6 +52,10 @@ def _claims(text: str, names: Sequence[str]) -> Iterator[Claim]:
             tabled.add(row.start())
     text = ROW.sub(lambda row: blank(row) if row.start() in tabled else row[0], text)
 
+    in_json = rf"\{{[\s']*(?:role|type|kind)[ :']{{1,8}}({_ROLE})[\s,']{{1,20}}name[ :']{{1,8}}({name.pattern})"
+    for match in re.finditer(in_json, text, re.I):
+        claim(*match.span(), match[2], match[1])
+
     group = rf"{name.pattern}(?:(?:[ ,&]|and\b){{1,8}}{name.pattern}){{0,60}}"
 
     # "Everyone but Vera is a knight", and "All are knights except Vera".
