@@ -15,8 +15,8 @@ from stumper.store.database import writing
 from stumper.store.labels import add_label
 from stumper.study.recipes import recipe
 from stumper.study.trails import stated_answer
+from tests.support import needs
 from tests.support.loopback import Answer, Fault, Loopback
-from tests.support.needs import program
 from tests.support.studies import served
 
 PRICES = {"small": 1, "large": 10, "huge": 100}
@@ -228,7 +228,7 @@ def test_the_ready_study_goes_from_no_tools_to_a_calculator_to_python(tmp_path):
         argument = f"print({sum})" if tools[0]["name"] == "python" else sum
         return Answer(tool_calls=[(tools[0]["name"], {tools[0]["parameters"]["required"][0]: argument})])
 
-    program("bwrap")
+    needs.sandbox()
     with Loopback(script) as server:
         text = re.sub(r'id = "local:(.*)"', rf'id = "compatible:\1"\nbase_url = "{server.url}"', recipe("cascade"))
         (tmp_path / "ready.toml").write_text(text)

@@ -1,9 +1,11 @@
 import codecs
+import tomllib
 
 import pytest
 
 from stumper import Condition, InputError, Item, Study, estimate, export, run
 from stumper.study.recipes import recipes
+from tests.support import needs
 
 ITEMS, MODEL = '[[items]]\nfamily = "arithmetic"\n', '[[models]]\nid = "baseline:guess"\n'
 
@@ -82,6 +84,8 @@ def test_paths_start_beside_the_study_file(tmp_path):
 
 @pytest.mark.parametrize("name", recipes())
 def test_every_ready_study_is_valid(tmp_path, name):
+    if any("python" in each.get("tools", ()) for each in tomllib.loads(recipes()[name]).get("conditions", ())):
+        needs.sandbox()
     (tmp_path / "s.toml").write_text(recipes()[name], encoding="utf-8")
     assert Study.load("s.toml").models
 

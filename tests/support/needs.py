@@ -34,6 +34,18 @@ def program(name):
     return Path(found) if found else missing(f"{name} is not installed")
 
 
+def sandbox():
+    """Bubblewrap may be installed and still be refused its namespaces."""
+    from stumper import InputError
+    from stumper.study.agents.sandbox.proving import prove
+    from stumper.study.agents.settings import Sandbox
+
+    try:
+        prove(Sandbox())
+    except InputError as error:
+        missing(str(error))
+
+
 def module(name):
     try:
         return importlib.import_module(name)

@@ -14,18 +14,15 @@ from stumper.study.agents.python import python_action
 from stumper.study.agents.sandbox import bubblewrap
 from stumper.study.agents.sandbox.proving import prove
 from stumper.study.agents.settings import Sandbox
+from tests.support import needs
 from tests.support.agents import calling, in_order, played, rows_of, told, tool_study
 from tests.support.loopback import Loopback
-from tests.support.needs import missing, module, program
+from tests.support.needs import module
 
 
 @pytest.fixture(autouse=True)
 def sandbox_works():
-    program("bwrap")
-    try:
-        prove(Sandbox())
-    except InputError as error:
-        missing(str(error))
+    needs.sandbox()
 
 
 def ran(code, **limits):
