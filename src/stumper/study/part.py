@@ -64,12 +64,8 @@ def faults(error: ValidationError, root: type[Any]) -> Iterator[tuple[Location, 
                 pass  # Its entries were dropped for faults of their own.
             case _:
                 name = next((part for part in reversed(where) if isinstance(part, str)), "the value")
-                yield (
-                    where,
-                    f"{name} {each['msg'].partition(' ')[2]}."
-                    if " should " in each["msg"]
-                    else f"{name}: {each['msg']}.",
-                )
+                _, should, wanted = each["msg"].partition(" should ")
+                yield where, f"{name} should {wanted}." if should else f"{name}: {each['msg']}."
 
 
 def refusal(error: ValidationError, root: type[Any]) -> InputError:

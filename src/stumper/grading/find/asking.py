@@ -26,6 +26,8 @@ _UNIT = pattern(
     r"(?:[Hh]ow many (?:more )?|[(,] ?in |(?:[Hh]ow long|answer)\b[^.?\d]{0,60}? in )((?:square |cubic )?[a-z]{2,}+)"
     r"(?! and| per|/| [a-z]+s\b(?<! is)(?<! was)(?<! does)(?<! has))"
 )
+SHARE = r"\b(?:probability|chances?|odds|ratio|fraction|proportion)\b"
+"""What makes "1 out of 6" one number."""
 LEAST = pattern(
     r"\b(?:(?<!at )least|least (?:how|what)|min|smallest|fewest|lowest|shortest|need|must|requir|guarantee|ensure)"
     r"(?!ute|us)",

@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from stumper.grading.find.asking import SHARE
 from stumper.grading.find.reader import Mention
 from stumper.grading.find.sentences import maths_spans
 from stumper.grading.maths import units
@@ -22,7 +23,7 @@ _ENDS_A_PHRASE = pattern(r"\b(?!is |be |get |are )[A-Za-z]+ \$?$")
 """In "half of 50 = 25" the 50 is not a side of the equality."""
 _LABELS = ("step", "case", "part", "figure", "table", "clue", "rule", "option", "equation", "problem", "#")
 _SUFFIX = pattern(r"-[a-z]|s\b")
-_SHARE = pattern(r"\b(?:probability|chances?|odds|ratio|fraction)\b[^.]*\b(?:is|are) \**$")
+_SHARE = pattern(rf"{SHARE}[^.]*\b(?:is|are) \**$")
 _RESTATES = pattern(
     r"""(?:[\s$*,(]|\\[()])*+
     (?: (?P<rough>(?:(?:which\ )?(?:is|or|equals|gives|comes\ to)\ )?(?:approximately|about|roughly|around|nearly|≈|~))

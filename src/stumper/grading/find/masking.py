@@ -20,16 +20,13 @@ _CYRILLIC_SIGN = pattern(
 )
 """A Cyrillic keyboard's С(11,2) and 5 х 11 look just like the Latin ones."""
 _AS_LATIN = dict(zip("САРсхХ", "CAPcxx", strict=True))
-_DECOMPOSED = pattern("[=<>≤≥∈≡]\u0338|A\u030a|[\u2126\u212a\u212b]")
-"""Other spellings of ≠, ∉ and their like, and of the units Å, Ω and K."""
-_STYLED = pattern("[\U0001d400-\U0001d7ff]")
-"""Mathematical bold and italic letters, as pasted from a PDF."""
+_OTHER_SPELLING = pattern("[=<>≤≥∈≡]\u0338|A\u030a|[\u2126\u212a\u212b\U0001d400-\U0001d7ff]")
+"""Of ≠ and its like, of the units Å, Ω and K, and of letters in mathematical bold or italic."""
 _DISPLAY_CODE = pattern(r"\x1b\[[\d;]{0,20}m|&nbsp;")
 _ABOVE_THE_RULE = pattern(
-    r"^(?: {0,40}+\d[\d,. ]{0,80}+\n){1,12} {0,40}+[-+−×x*] {0,40}+\d[\d,. ]{0,80}+\n {0,40}+[-_]{3,80}+(?= *\n *\d)",
+    r"^(?: {0,40}+\d[\d,. ]{0,80}+\n){1,12}+ {0,40}+[-+−×x*] {0,40}+\d[\d,. ]{0,80}+\n {0,40}+[-_]{3,80}+(?= *\n *\d)",
     re.M,
 )
-"""The working of a sum that is set out in columns."""
 _COLUMNS_IN_LATEX = pattern(
     r"\\begin\{array\}\{[rcl]\}(?:[\d\s,.+-]|\\[\\,;]|\\times){1,600}+\\hline\s*+(-?\d[\d,.]*+)[\s\\]{0,20}\\end\{array\}"
 )
@@ -84,24 +81,29 @@ def opens_thinking(prompt: str) -> bool:
 
 def without_noise(text: str) -> str:
     """Without odd spellings, working that is no answer, a chat template's tokens and later turns."""
-    if not text.isascii():
-        text = _CYRILLIC_SIGN.sub(lambda sign: _AS_LATIN[sign[0]], _ODD_SPACE.sub(" ", text))
-        text = _STYLED.sub(lambda letter: normalize("NFKC", letter[0]), text)
-        text = _DECOMPOSED.sub(lambda sign: normalize("NFC", sign[0]).ljust(len(sign[0]), "\u200b"), text)
-    if "\x1b" in text or ("&" in text and "&nbsp;" in text):
-        text = _DISPLAY_CODE.sub(_spaces, text)
-    if "---" in text or "___" in text:
-        text = _ABOVE_THE_RULE.sub(_spaces, text)
-    if "\\hline" in text:
-        text = _COLUMNS_IN_LATEX.sub(_only_the_total, text)
-    if "~~" in text:
-        text = _STRUCK_OUT.sub(_spaces, text)
+    text = _without_working(_plainly_spelled(text))
     if "<" not in text or ">" not in text:
         return text
     turn = _NEXT_TURN.search(text)
     if turn and text[: turn.start()].strip():
         text = text[: turn.start()]
     return _NOISE.sub(_spaces, text)
+
+
+def _plainly_spelled(text: str) -> str:
+    if not text.isascii():
+        text = _CYRILLIC_SIGN.sub(lambda sign: _AS_LATIN[sign[0]], _ODD_SPACE.sub(" ", text))
+        text = _OTHER_SPELLING.sub(lambda sign: normalize("NFKC", sign[0]).ljust(len(sign[0]), "\u200b"), text)
+    return _DISPLAY_CODE.sub(_spaces, text) if "\x1b" in text or ("&" in text and "&nbsp;" in text) else text
+
+
+def _without_working(text: str) -> str:
+    """Without struck-out text, and with only the total of a sum in columns."""
+    if "---" in text or "___" in text:
+        text = _ABOVE_THE_RULE.sub(_spaces, text)
+    if "\\hline" in text:
+        text = _COLUMNS_IN_LATEX.sub(_only_the_total, text)
+    return _STRUCK_OUT.sub(_spaces, text) if "~~" in text else text
 
 
 def _only_the_total(found: re.Match[str]) -> str:

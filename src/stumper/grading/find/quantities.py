@@ -3,6 +3,7 @@
 import re
 from functools import cached_property
 
+from stumper.grading.find.asking import SHARE
 from stumper.grading.find.formulas import formulas
 from stumper.grading.find.reader import Mention, Reader
 from stumper.grading.find.sentences import trimmed
@@ -20,8 +21,7 @@ _NUMBER_WORDS = frozenset([*numerals.SMALL, "pi", "infinity", "dozen", "hundred"
 _WORD = pattern(r"\w+")
 _PLAIN_NUMBER = pattern(r"\d[\d,]*(?:\.\d+)?|[a-z]+")
 _DECIMAL_COMMA = pattern(r"-?\d+,\d\d?")
-_SHARE = pattern(r"(\d+) (?:\\text\{ ?)?(?:out of|in)(?: ?\})? ?(\d+)")
-_ASKS_FOR_SHARE = pattern(r"probabilit|chance|fraction|proportion")
+_OUT_OF = pattern(r"(\d+) (?:\\text\{ ?)?(?:out of|in)(?: ?\})? ?(\d+)")
 _BULLET = pattern(r"^ *(?:[-*•]|\d\d?[.)]) +", re.M)
 _SENTENCE = pattern(r"[A-Za-z']+,?(?: [A-Za-z']{2,},?){3}+(?![ a-z]{0,40}[=:])")
 _MORE_THAN_A_VALUE = pattern(r":\s*\n[-*•] |, which ")
@@ -112,7 +112,7 @@ class Quantities(Reader):
             return written.replace(",", ".")
         if " to " in written and (ratio := re.fullmatch(r"(\d+) to (\d+)", written)):
             return f"({ratio[1]}):({ratio[2]})"
-        if (share := _SHARE.fullmatch(written)) and _ASKS_FOR_SHARE.search(self.ask):
+        if (share := _OUT_OF.fullmatch(written)) and re.search(SHARE, self.ask):
             return f"{share[1]}/{share[2]}"
         if "\\\\" in written and r"\begin" not in written:
             written = re.sub(r"\\\\(?=[a-z]{3})", r"\\", written)

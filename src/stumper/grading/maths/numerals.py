@@ -20,9 +20,10 @@ SMALL = (
 )
 SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 SCALES |= {"lakh": 10**5, "crore": 10**7}
-SHARES = _counted("thirds fourths fifths sixths sevenths eighths ninths tenths", 3)
-SHARES |= {"hundredths": 100, "thousandths": 1000}
-_PARTS = {"half": 2, "halve": 2, "quarter": 4} | _counted("third fourth fifth sixth seventh eighth ninth tenth", 3)
+_ORDINALS = _counted("third fourth fifth sixth seventh eighth ninth tenth", 3)
+_PARTS = {"half": 2, "halve": 2, "quarter": 4} | _ORDINALS
+SHARES = {f"{name}s": size for name, size in _ORDINALS.items()} | {"hundredths": 100, "thousandths": 1000}
+"""After digits, halves and quarters are more often things that are counted."""
 
 _UNITS, _TEENS, _TENS = ("|".join(list(SMALL)[part]) for part in (slice(1, 10), slice(10, 20), slice(20, None)))
 _BELOW_100 = rf"(?:(?:{_TENS})(?:[ -](?:{_UNITS}))?|{_TEENS}|{_UNITS}|zero)\b"

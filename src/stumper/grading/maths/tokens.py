@@ -86,7 +86,8 @@ _MEANINGFUL = {
 } | _PRODUCTS
 """Any other run of four letters or more is a plain word."""
 _GREEK_UNITS = {"Ω": "ohm", r"\Omega": "ohm", "μ": "micro", "µ": "micro", r"\mu": "micro"}
-_RATE = pattern(r"[JNVWg]/(?:mol|kg|cm|mL|[KLCms])\b")
+_QUANTITIES = frozenset({"number", "}", ")", "variable", "scale"})
+_RATE = pattern(r"[JNVWg]/(?:mol|kg|cm|mL|[KLCms])\b|m/s\b")
 _NOT_A_FACTOR = pattern(r"[.,;]|\*\*|\Z| [a-z]{2}")
 _RADIXES = {"x": 16, "b": 2, "o": 8}
 
@@ -223,14 +224,13 @@ class _Lexer:
         lower = text.lower()
         after = self.text[self.position : min(self.position + 7, self.end)]
         in_text = bool(self.braces) and self.braces[-1].startswith((r"\text", r"\mbox", r"\mathrm"))
-        follows_number = bool(self.found) and self.found[-1].kind in ("number", "}", ")", "variable", "scale")
+        follows_number = bool(self.found) and self.found[-1].kind in _QUANTITIES
         if (lower in numerals.SMALL or lower == "a") and self.number_in_words():
             return
         if self.is_symbol(text, after):
             self.emit("word", text)
         elif len(text) == 1:
             is_unit = in_text and text not in "eiCP" and (follows_number or self.spaced or after[:1] == " ")
-            is_unit |= follows_number and self.spaced and text == "m" and bool(re.match(r"/s\b", after))
             is_pronoun = self.prose and text == "I" and after[:1] in (" ", "'", "’") and after[1:2].isalpha()
             self.emit("word" if is_unit or is_pronoun else "variable", text)
         elif text in BRACKETED_FUNCTIONS and after.startswith(("(", "}(", r"\left(")):
@@ -257,10 +257,12 @@ class _Lexer:
     def is_symbol(self, text: str, after: str) -> bool:
         """The kN of "5 kN" and the J of "5 J/mol", but not the mV of "½ mV^2"."""
         last = self.found[-1].kind if self.found and (self.spaced or len(text) > 2) else ""
+        if text in units.LETTERS and _RATE.match(text + after):
+            return last in _QUANTITIES
         if last != "number" and (last != "}" or after.startswith(("^", "²"))):
             return False
         if text in units.LETTERS:
-            return bool(_RATE.match(text + after) or (self.prose and _NOT_A_FACTOR.match(after)))
+            return self.prose and bool(_NOT_A_FACTOR.match(after))
         return text in units.SYMBOLS and not after.startswith(("(", "_"))
 
     def is_word(self, text: str, after: str) -> bool:
